@@ -2,8 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from operator import attrgetter
 from typing import TYPE_CHECKING
+
+from more_itertools import constrained_batches
 
 from medaug_core.errors import InputError
 from medaug_core.execution import Result, Workers
@@ -14,21 +17,18 @@ if TYPE_CHECKING:
 BATCH_CHARACTERS = 500_000
 
 
-def batches_of(texts: Iterable[str]) -> Iterator[list[str]]:
+def batches_of(texts: Iterable[str], most: int | None = None) -> Iterator[list[str]]:
+    """Cut `texts` into batches by their length, and into no more than `most` texts each."""
     if isinstance(texts, str):
         raise InputError("Pass a list of texts, not one string.")
-    batch: list[str] = []
-    size = 0
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise InputError(f"Text {number} is a {type(text).__name__}, not a string.")
-        batch.append(text)
-        size += len(text) + 1
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    checked = starmap(_checked, enumerate(texts))
+    return map(list, constrained_batches(checked, BATCH_CHARACTERS, most, lambda text: len(text) + 1, False))
+
+
+def _checked(number: int, text: object) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"Text {number} is a {type(text).__name__}, not a string.")
+    return text
 
 
 def with_results(

@@ -6,7 +6,6 @@ so tasks and outcomes travel sealed, as bytes that no log prints.
 
 import pickle
 import re
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from typing import Any
 from attrs import field, frozen
 
 from medaug_core.errors import InputError, MedaugError
-from medaug_core.execution import Result, Task, WorkerLost
+from medaug_core.execution import Result, Task, WorkerLost, in_turn
 from medaug_core.lexicon.store import added_names, added_path, open_index
 from medaug_core.plugins.install import needs_extra
 from medaug_core.plugins.registry import installed
@@ -31,8 +30,6 @@ with needs_extra("medaug_core", "dask"):
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?[^/\s]+:\d{1,5}")
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
-_ONE_AT_A_TIME = threading.Lock()
-"""Extractors keep state, and torch has one generator a process, so a worker's threads take turns."""
 
 
 @frozen
@@ -120,7 +117,7 @@ def _opened(future: Any) -> Any:
 
 
 def _run(sealed: _Sealed, expected: Mapping[str, str]) -> _Sealed:
-    with _ONE_AT_A_TIME:
+    with in_turn():
         try:
             _refuse_other_installation(expected)
             function, task = pickle.loads(sealed.content)

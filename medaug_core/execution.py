@@ -1,5 +1,6 @@
 """Runs picklable tasks in this process, in local workers or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import sys
@@ -30,6 +31,7 @@ _QUEUED = 3
 _BACKLOG = 32
 """Results that this process may hold while it waits for an earlier one, as it does while workers start."""
 _SWITCH_SECONDS = 2e-4
+_TURN = threading.RLock()
 
 
 class WorkerLost(MedaugError):
@@ -41,6 +43,24 @@ class WorkerLost(MedaugError):
 
 def no_progress(done: int) -> None:
     """The `Progress` of callers who do not watch."""
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Let one thread work at a time: components keep caches, and torch has one generator a process."""
+    with _TURN:
+        yield
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """For work that makes many objects: Python's searches for cycles would take a third of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def cores() -> int:

@@ -1,11 +1,13 @@
 """Remembers what recipes make of each text, so that no fold, seed or arm computes it twice."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import msgspec
 
 from medaug_core.batching import batches_of
 from medaug_core.errors import PluginError
+from medaug_core.execution import in_turn
 from medaug_core.mentions import MentionTable
 from medaug_core.plugins.context import Context
 from medaug_core.plugins.protocols import Enricher
@@ -67,9 +69,13 @@ class Enrichment:
             context.registry.spec(name, SubstituterSpec).needs_mentions for name in names
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Enrichment, (list(self._enrichers), self._context)
+
     def __call__(self, texts: Sequence[str]) -> list[Features]:
         return [features for batch in batches_of(texts) for features in self._of_batch(batch)]
 
+    @in_turn()
     def _of_batch(self, texts: Sequence[str]) -> list[Features]:
         mentions = self._context.mentions(texts) if self.needs_mentions else MentionTable.empty(texts)
         found = [enricher.features(texts, mentions) for enricher in self._enrichers.values()]

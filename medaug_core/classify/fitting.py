@@ -14,12 +14,14 @@ from medaug_core.classify.trainer import Trainer
 from medaug_core.corpus import link_duplicates
 from medaug_core.corpus.cells import listed
 from medaug_core.errors import InputError
+from medaug_core.execution import in_turn
 from medaug_core.plugins.context import Context, as_names
 from medaug_core.records import Document
 
 _MANY_CLASSES = 50
 
 
+@in_turn()
 def fit(
     documents: Sequence[Document],
     classifier: str = AUTO.name,

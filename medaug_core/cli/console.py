@@ -37,6 +37,9 @@ def report_failure(error: Exception) -> int:
         say(f"Error: {error.strerror}" + (f": {error.filename}" if error.filename else "."))
         bad_path = FileNotFoundError | IsADirectoryError | NotADirectoryError | PermissionError
         return InputError.exit_status if isinstance(error, bad_path) else MedaugError.exit_status
+    if isinstance(error, MemoryError):
+        say("Error: out of memory. JSONL, CSV and Parquet are streamed; fewer --jobs need less too.")
+        return MedaugError.exit_status
     traceback.print_tb(error.__traceback__)
     say(f"Error: an unexpected {type(error).__name__}. Its message is withheld, as it could quote your text.")
     return MedaugError.exit_status

@@ -1,7 +1,6 @@
 from .cells import fold as fold
 from .checking import Findings as Findings
 from .checking import check as check
-from .decoding import open_bytes as open_bytes
 from .decoding import read_text as read_text
 from .documents import read_documents as read_documents
 from .formats import ending as ending
@@ -20,6 +19,9 @@ from .tables import Batch as Batch
 from .tables import Source as Source
 from .tables import Table as Table
 from .tables import open_table as open_table
+from .unpacking import open_bytes as open_bytes
+from .unpacking import read_blocks as read_blocks
+from .unpacking import unpacked_size as unpacked_size
 from .writing import Writer as Writer
 from .writing import extend_table as extend_table
 from .writing import write_table as write_table

@@ -15,6 +15,9 @@ from medaug_core.corpus.decoding import TextFile, text_file
 from medaug_core.corpus.formats import Layout, Sink, ending
 from medaug_core.errors import InputError
 
+_TOP_LINES = 100_000
+"""Bounds the trial of each separator, which an open quote would take through the whole file."""
+
 
 def read(path: Path, names: Collection[str], sheet: str | None) -> Contents:
     return grids.contents(path, grid(path, names, sheet), names, "line")
@@ -31,14 +34,15 @@ def grid(path: Path, names: Collection[str], sheet: str | None) -> grids.Grid:
     return partial(_rows, file, separator, spaced=_is_spaced(tops[separator], names))
 
 
-def _rows(file: TextFile, separator: str, quoted: bool = True, spaced: bool = False) -> Iterator[grids.Line]:
-    quote = '"' if quoted else None
-    reader = csv.reader(
-        file.lines(), delimiter=separator, quotechar=quote, skipinitialspace=spaced, strict=True
-    )
+def _rows(
+    file: TextFile, separator: str, quoted: bool = True, spaced: bool = False, lines: int | None = None
+) -> Iterator[grids.Line]:
+    quote, text = '"' if quoted else None, islice(file.lines(), lines)
+    reader = csv.reader(text, delimiter=separator, quotechar=quote, skipinitialspace=spaced, strict=True)
     line = 1
     try:
         for cells in reader:
+            limits.check_width(file.path, len(cells))
             # A lone "" is how a table of one column holds an empty text.
             if len(cells) == 1 or any(map(str.strip, cells)):
                 yield line, cells
@@ -53,7 +57,7 @@ def _rows(file: TextFile, separator: str, quoted: bool = True, spaced: bool = Fa
 def _top(file: TextFile, separator: str) -> list[grids.Line]:
     top: list[grids.Line] = []
     with suppress(InputError):
-        top.extend(islice(_rows(file, separator), grids.TOP))
+        top.extend(islice(_rows(file, separator, lines=_TOP_LINES), grids.TOP))
     return top
 
 

@@ -12,13 +12,14 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from medaug_core.batching import batches_of
+
 SIMILARITY = 0.7
 """The share of their word triples (Jaccard) that makes two texts near-duplicates."""
 
 _BANDS, _BAND_WIDTH = 24, 4
 """A pair at the threshold shares a whole band of minima 99.9% of the time."""
 _WORTH_COMPARING = 0.5
-_CHUNK_BYTES = 400_000
 
 Numbers = NDArray[np.intp]
 Hashes = NDArray[np.uint32]
@@ -76,8 +77,8 @@ def _components(size: int, left: Numbers, right: Numbers) -> Numbers:
 def _cluster(texts: Sequence[str]) -> Numbers:
     triples: list[Hashes] = []
     parts = []
-    for chunk in _chunks(texts):
-        hashes, bounds = _triples(chunk)
+    for batch in batches_of(texts):
+        hashes, bounds = _triples(list(map(_folded_words, batch)))
         triples += [hashes[start:end] for start, end in pairwise(bounds.tolist())]
         parts.append(
             np.stack([np.minimum.reduceat(hashes * odd, bounds[:-1]) for odd in _MULTIPLIERS], axis=1)
@@ -118,18 +119,10 @@ def _folded(text: str) -> bytes:
     )
 
 
-def _chunks(texts: Sequence[str]) -> Iterator[list[bytes]]:
-    chunk, size = [], 0
-    for text in texts:
-        if not text.isascii():
-            text = _WIDE_PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", text))
-        chunk.append(_folded(text))
-        size += len(text)
-        if size > _CHUNK_BYTES:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+def _folded_words(text: str) -> bytes:
+    if not text.isascii():
+        text = _WIDE_PUNCTUATION.sub(" ", unicodedata.normalize("NFKC", text))
+    return _folded(text)
 
 
 def _triples(texts: list[bytes]) -> tuple[Hashes, Numbers]:

@@ -54,6 +54,11 @@ def _lines(file: TextFile) -> Iterator[tuple[int, Row]]:
 
 
 def _parse(path: Path, text: str, line: int) -> Any:
+    if len(text) > limits.JSON_CONTAINERS and text.count("[") + text.count("{") > limits.JSON_CONTAINERS:
+        raise InputError(
+            f"{path}, line {line}: one JSON value has over {limits.JSON_CONTAINERS:,} opening brackets, "
+            "which is the limit. Save it as JSONL, with a row on each line."
+        )
     try:
         try:
             return _decode(text)

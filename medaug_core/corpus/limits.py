@@ -13,13 +13,19 @@ NESTING = 64
 LOADED_BYTES = 1000 * MB
 """For what cannot be streamed: a JSON array, a workbook, a gzipped Parquet file."""
 SHEET_CELLS = 10_000_000
+JSON_CONTAINERS = 10_000_000
+"""Arrays and objects parsed at once. An empty one is two bytes in a file, and sixty in memory."""
 UNPACKED_BYTES = 256 * MB
 EXPANSION = 100
 """A compressed file may unpack to `UNPACKED_BYTES`, or to this many times its size if that is more."""
 
 
+def most_unpacked(path: Path) -> int:
+    return max(UNPACKED_BYTES, EXPANSION * path.stat().st_size)
+
+
 def check_unpacked(path: Path, size: int) -> None:
-    if size > UNPACKED_BYTES and size > EXPANSION * path.stat().st_size:
+    if size > UNPACKED_BYTES and size > most_unpacked(path):
         raise InputError(
             f"{path} unpacks to over {UNPACKED_BYTES // MB} MB and {EXPANSION} times its size, "
             "which is the limit for a compressed file."

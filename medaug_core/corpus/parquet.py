@@ -15,11 +15,12 @@ from msgspec import inspect
 
 from medaug_core.corpus import grids, limits
 from medaug_core.corpus.cells import Carried, Contents, Row, as_text, encode
-from medaug_core.corpus.decoding import load_bytes
 from medaug_core.corpus.formats import Layout, Sink
+from medaug_core.corpus.unpacking import load_bytes
 from medaug_core.errors import InputError
 
 _READ_ROWS = 64
+_VALUE_BYTES = 4
 _GROUP_BYTES = 32 * limits.MB
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
 _PLAIN_TYPES = (*_TEXT_TYPES, pa.int64(), pa.int32(), pa.float64(), pa.bool_())
@@ -37,16 +38,19 @@ def read(path: Path, names: Collection[str], sheet: str | None) -> Contents:
     source = load_bytes(path) if path.suffix.lower() == ".gz" else path
     with _open(path, source) as file:
         schema = file.schema_arrow
-        sizes = [file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups)]
-        cell_count = file.metadata.num_rows * len(schema)
-    limits.check_unpacked(path, max(sum(sizes), cell_count))
+        groups = list(map(file.metadata.row_group, range(file.num_row_groups)))
+    chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
+    sizes = [max(chunk.total_uncompressed_size, _VALUE_BYTES * chunk.num_values) for chunk in chunks]
+    limits.check_unpacked(path, sum(sizes))
+    # One stored text can fill a whole chunk, and be every row's.
+    at_once = min(_READ_ROWS, limits.most_unpacked(path) // max([1, *sizes]))
     limits.check_width(path, len(schema))
     grids.refuse_repeats(path, schema.names)
 
     def rows() -> Iterator[Row]:
         size = 0
         with _open(path, source) as file:
-            for batch in file.iter_batches(_READ_ROWS, use_threads=False):
+            for batch in file.iter_batches(at_once, use_threads=False):
                 # The stated sizes count a repeated text only once.
                 size += sum(_expanded(array).nbytes for array in batch.columns)
                 limits.check_unpacked(path, size)
@@ -62,7 +66,7 @@ def _open(path: Path, source: Path | IO[bytes]) -> Iterator[Any]:
     try:
         with pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False) as file:
             yield file
-    except PermissionError:
+    except (PermissionError, MemoryError):
         raise
     except (pa.ArrowException, OSError, UnicodeDecodeError):
         raise InputError(f"{path} is damaged, or is not a Parquet file.") from None

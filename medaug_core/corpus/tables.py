@@ -3,18 +3,21 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from operator import itemgetter, length_hint
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, field, frozen
+from more_itertools import constrained_batches
 
+from medaug_core.batching import BATCH_CHARACTERS
 from medaug_core.corpus import folders, limits
 from medaug_core.corpus.cells import Contents, Row, as_text, find_column, listed, plain
 from medaug_core.corpus.formats import Layout, check_readable, ending, module_for
 from medaug_core.errors import InputError
 
-BATCH_CHARACTERS = 500_000
 BATCH_ROWS = 5_000
+_CARRIED_PER_CHARACTER = 8
 
 
 @frozen
@@ -65,26 +68,25 @@ class Table:
 
     def batches(self) -> Iterator[Batch]:
         """Stream the rows, from the first at every call."""
-        batch, size = Batch(0, [], []), 0
-        for number, row in self.contents.records():
-            text = row.get(self.text_column)
-            if type(text) is not str:
-                text = self._text_of(text, number)
-            size += len(text)
-            if size > BATCH_CHARACTERS or len(batch.rows) == BATCH_ROWS:
-                if len(text) > limits.DOCUMENT_CHARACTERS:
-                    raise limits.too_long(self._place(number))
-                if batch.rows:
-                    yield batch
-                batch, size = Batch(batch.first_row + len(batch), [], []), len(text)
-            batch.texts.append(text)
-            batch.rows.append(row)
-        if batch.rows:
-            yield batch
+        first_row = 0
+        for chunk in constrained_batches(self._weighed(), BATCH_CHARACTERS, BATCH_ROWS, itemgetter(0), False):
+            _, texts, rows = map(list, zip(*chunk, strict=True))
+            yield Batch(first_row, texts, rows)
+            first_row += len(rows)
 
     def place_of(self, row: int) -> str:
         """Where the user will find a row, for a message."""
         return self._place(next(islice(self.contents.records(), row, None))[0])
+
+    def _weighed(self) -> Iterator[tuple[int, str, Row]]:
+        """Each row with its text, and its share of a batch. Other cells need memory, though no work."""
+        for number, row in self.contents.records():
+            text = row.get(self.text_column)
+            if type(text) is not str:
+                text = self._text_of(text, number)
+            if len(text) > limits.DOCUMENT_CHARACTERS:
+                raise limits.too_long(self._place(number))
+            yield max(len(text), sum(map(length_hint, row.values())) // _CARRIED_PER_CHARACTER), text, row
 
     def _text_of(self, cell: Any, number: int) -> str:
         cell = plain(cell)

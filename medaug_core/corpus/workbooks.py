@@ -16,12 +16,13 @@ import msgspec
 
 from medaug_core.corpus import grids, limits
 from medaug_core.corpus.cells import Contents, Row, as_text, listed, plain
-from medaug_core.corpus.decoding import load_bytes
 from medaug_core.corpus.formats import Layout, Sink
+from medaug_core.corpus.unpacking import BLOCK_BYTES, load_bytes
 from medaug_core.errors import InputError
 
 _CELL_CHARACTERS = 32_767
 _ROWS = 1_048_576
+_ELEMENTS_A_CELL = 3
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F]|FFF[EF])_")
 _EXACT_BELOW = 10**15
 """Excel keeps 15 digits of a number."""
@@ -42,8 +43,7 @@ def grid(path: Path, names: Collection[str], sheet: str | None) -> grids.Grid:
 
     file = load_bytes(path)
     try:
-        with zipfile.ZipFile(file) as archive:
-            limits.check_loaded(path, sum(member.file_size for member in archive.infolist()))
+        _check_archive(path, file)
         # It warns of every feature that it would not save, and may quote a cell.
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
@@ -55,6 +55,18 @@ def grid(path: Path, names: Collection[str], sheet: str | None) -> grids.Grid:
     width = max((len(cells) for _, cells in lines), default=0)
     _check_cells(path, width * len(lines))
     return partial(iter, [(number, cells + [None] * (width - len(cells))) for number, cells in lines])
+
+
+def _check_archive(path: Path, file: IO[bytes]) -> None:
+    """openpyxl would take minutes to reach a limit, and holds a whole row and all shared texts."""
+    with zipfile.ZipFile(file) as archive:
+        limits.check_loaded(path, sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            if member.file_size > limits.SHEET_CELLS and member.filename.endswith(".xml"):
+                with archive.open(member) as part:
+                    blocks = iter(partial(part.read, BLOCK_BYTES), b"")
+                    elements = sum(block.count(b"<") - block.count(b"</") for block in blocks)
+                _check_cells(path, elements // _ELEMENTS_A_CELL)
 
 
 def _choose_sheet(path: Path, sheets: list[Any], wanted: str | None) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from attrs import frozen
+from more_itertools import chunked
 
 from medaug_core.corpus import jsonfiles
 from medaug_core.corpus.cells import Contents
@@ -73,8 +74,8 @@ def write_table(
     cells = (map(row.get, columns) if isinstance(row, Mapping) else row for row in rows)
     records = [dict(zip(columns, row, strict=True)) for row in cells]
     with _open_sink(Layout(Path(path), Contents(list(columns), lambda: enumerate(records)), {})) as sink:
-        for start in range(0, len(records), BATCH_ROWS):
-            sink(records[start : start + BATCH_ROWS])
+        for batch in chunked(records, BATCH_ROWS):
+            sink(batch)
 
 
 def _refuse_overwriting(table: Table, added: Mapping[str, Any], columns: Iterable[str]) -> None:

@@ -1,23 +1,22 @@
 """Writes an index a batch at a time, holding only a few numbers for each name in memory."""
 
-import gc
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 import msgspec
 import numpy as np
+from more_itertools import chunked
 from numpy.typing import NDArray
 from xxhash import xxh3_128
 
 from medaug_core.corpus import atomic_file
 from medaug_core.english import uninverted
 from medaug_core.errors import InputError, PluginError
-from medaug_core.execution import Progress, no_progress
+from medaug_core.execution import Progress, no_progress, rare_collections
 from medaug_core.lexicon import normal_form
 from medaug_core.lexicon.collector import PhraseCollector
 from medaug_core.lexicon.index import FORMAT, MAGIC, Header, Index, Record, Recorded, id_key
@@ -29,10 +28,9 @@ _BATCH = 2000
 
 def build_index(ontology: Ontology, path: Path, progress: Progress = no_progress) -> Index:
     """Index `ontology` at `path`. If that fails, what was there stays whole."""
-    with atomic_file(path) as file, _rare_collections():
+    with atomic_file(path) as file, rare_collections():
         writer = _IndexWriter(file)
-        records = _records(ontology)
-        while batch := list(islice(records, _BATCH)):
+        for batch in chunked(_records(ontology), _BATCH):
             writer.add(batch)
             progress(len(batch))
         writer.finish(ontology)
@@ -47,17 +45,6 @@ def _record_of(concept: Concept) -> Record:
     if not (isinstance(concept, Concept) and concept.id and concept.name):
         raise PluginError("An ontology must give Concepts, each with an id and a name.")
     return Record.of(concept)
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """A batch outlives many of Python's searches for cycles, which would take a third of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 class _IndexWriter:

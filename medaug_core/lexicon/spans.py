@@ -23,18 +23,26 @@ class Spans(NamedTuple):
 
     def longest(self) -> "Spans":
         """Of spans that overlap, keep the longest, and then the first. The result is in reading order."""
-        undecided = np.argsort(self.starts, kind="stable")
-        kept = [undecided[:0]]
-        while len(undecided):
-            starts, ends = self.starts[undecided], self.ends[undecided]
-            opens_cluster = starts >= np.maximum.accumulate(np.concatenate([[0], ends[:-1]]))
-            clusters = np.cumsum(opens_cluster) - 1
-            longest_first = np.argsort((clusters << 32) + starts - ends, kind="stable")
-            winners = longest_first[opens_cluster]
-            kept.append(undecided[winners])
-            undecided = undecided[(ends <= starts[winners][clusters]) | (starts >= ends[winners][clusters])]
-        rows = np.concatenate(kept)
-        return self.take(rows[np.argsort(self.starts[rows], kind="stable")])
+        rows = np.argsort(self.starts, kind="stable")
+        starts, ends = self.starts[rows], self.ends[rows]
+        opens_cluster = starts >= np.maximum.accumulate(np.append(0, ends))[:-1]
+        clusters = np.cumsum(opens_cluster) - 1
+        longest_first = np.argsort((clusters << 32) + starts - ends, kind="stable")
+        winners = longest_first[opens_cluster]
+        is_clear = (ends <= starts[winners][clusters]) | (starts >= ends[winners][clusters])
+        # A cluster's longest span leaves few of the others clear, so those can be settled one by one.
+        rest = longest_first[is_clear[longest_first]]
+        kept = np.append(winners, rest[_free_in_turn(starts[rest], ends[rest])])
+        return self.take(rows[np.sort(kept)])
 
     def with_senses(self) -> "Spans":
         return self.take(np.flatnonzero(self.senses.astype(bool)))
+
+
+def _free_in_turn(starts: Positions, ends: Positions) -> NDArray[np.bool_]:
+    """Which spans overlap none that was free before them."""
+    taken, is_free = bytearray(int(ends.max(initial=0))), np.zeros(len(starts), bool)
+    for row, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+        if taken.find(1, start, end) < 0:
+            taken[start:end], is_free[row] = b"\1" * (end - start), True
+    return is_free

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from attrs import field, frozen
 
 from medaug_core.errors import PluginError
+from medaug_core.execution import in_turn
 from medaug_core.plugins import options as option_values
 from medaug_core.plugins import protocols, specs
 from medaug_core.plugins.registry import Registry, installed
@@ -92,6 +93,7 @@ class Context:
 
         return open_lexicon(self)
 
+    @in_turn()
     def mentions(self, texts: Sequence[str]) -> "MentionTable":
         """Run the chosen extractor."""
         from medaug_core.mentions import MentionTable

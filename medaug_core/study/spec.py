@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 from attrs import evolve, field, frozen, validators
 
-from medaug_core.corpus import Source, read_text
+from medaug_core.corpus import Source, read_text, unpacked_size
+from medaug_core.corpus.limits import NESTING
 from medaug_core.errors import InputError
 from medaug_core.plugins.context import Settings
 from medaug_core.plugins.options import structure
@@ -20,6 +21,8 @@ Metric = Literal["macro_f1", "accuracy", "macro_precision", "macro_recall", "aur
 
 ORIGINAL = "original"
 MAX_SEEDS = 1000
+MAX_BYTES = 1_000_000
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*){{{NESTING}}}""")
 
 _SLIPS = {
     r'=\s*"[^"\n]*\\': "Write a Windows path in single quotes.",
@@ -145,9 +148,16 @@ class Study:
 def read_study(path: Path | str) -> Study:
     """Read a TOML file, whose paths are relative to it."""
     path = Path(path)
+    if unpacked_size(path) > MAX_BYTES:
+        raise InputError(f"{path} is over {MAX_BYTES:,} bytes, which is the limit for a study file.")
     text = read_text(path)
+    too_deep = InputError(f"{path} nests keys or values deeper than the limit of {NESTING}.")
+    if _DEEP_KEY.search(text):  # tomllib's memory grows with the square of a key's length
+        raise too_deep
     try:
         values = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
     except tomllib.TOMLDecodeError as error:
         hints = [hint for slip, hint in _SLIPS.items() if re.search(slip, text)]
         raise InputError(" ".join([f"{path} is not valid TOML: {error}.", *hints])) from None

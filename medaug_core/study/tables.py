@@ -3,9 +3,8 @@
 A value depends on its own text alone, never on a label or another row, so sharing it leaks nothing.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
 
 import msgspec
 from attrs import define, field, frozen
@@ -74,7 +73,7 @@ class Tables:
             (table, chunk)
             for table, texts in missing.items()
             if table not in self.failures
-            for chunk in _chunks(texts)
+            for chunk in batches_of(texts, _TEXTS_AT_ONCE)
         ]
         tasks = (partial(_made, table.make, chunk, self._known(table, chunk)) for table, chunk in chunks)
         results = self._workers.map(attempt, tasks) if chunks else ()
@@ -108,12 +107,6 @@ class Tables:
 
 def _mentions_for(context: StudyContext, recipe: str) -> Table | None:
     return mentions_table(context) if context.registry.spec(recipe, SubstituterSpec).needs_mentions else None
-
-
-def _chunks(texts: list[str]) -> Iterator[list[str]]:
-    for batch in map(iter, batches_of(texts)):
-        while chunk := list(islice(batch, _TEXTS_AT_ONCE)):
-            yield chunk
 
 
 def _made(make: Maker, texts: list[str], mentions: list[bytes] | None) -> list[bytes]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from medaug_core.batching import batches_of
 from medaug_core.errors import InputError
+from medaug_core.execution import in_turn
 from medaug_core.lexicon.tokens import Tokens
 from medaug_core.mentions import MentionTable
 from medaug_core.plugins.context import Context, Settings
@@ -59,6 +60,7 @@ class TermFinder:
         """Give each text's terms, in reading order. They never overlap."""
         return [terms for batch in batches_of(texts) for terms in self._find(batch)]
 
+    @in_turn()
     def _find(self, texts: Sequence[str]) -> list[list[Term]]:
         tokens = Tokens(texts)
         if not len(tokens):

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import chain
+from math import inf
+from operator import itemgetter
 from random import Random
 
 from medaug_core import Context, Edit, MentionTable
@@ -10,57 +12,48 @@ from medaug_core.english import FUNCTION_WORDS
 from medaug_wordnet.nearness import Nearness
 from medaug_wordnet.options import EdaOptions, PublishedSynNameOptions
 from medaug_wordnet.source import WordNetSource
+from medaug_wordnet.synonyms import all_synonyms
 
 _LETTERS = re.compile(r"\b[^\W\d_]+\b")
 _TOKEN = re.compile(r"\w+(?:['’.,-]\w+)*")
-_CACHED_WORDS = 2**16
 
 Words = list[re.Match[str]]
 
 
-class _Baseline:
-    def __init__(self, context: Context) -> None:
-        self._source = WordNetSource.of(context)
-        self._synonyms = lru_cache(_CACHED_WORDS)(self._find_synonyms)
-
-    def _find_synonyms(self, word: str) -> list[str]:
-        """The other names of every sense of a lower-case word."""
-        names = {name for synset in self._source.open().synsets(word) for name in synset.lemma_names()}
-        return sorted({name.lower().replace("_", " ") for name in names} - {word})
-
-
-class PublishedSynName(_Baseline):
+class PublishedSynName:
     """Abdollahi et al.'s method: each word becomes the WordNet synonym whose vector is nearest."""
 
     def __init__(self, options: PublishedSynNameOptions, context: Context) -> None:
-        super().__init__(context)
-        self._nearness = Nearness(options.embedding, self._source, context)
-        self._nearest = lru_cache(_CACHED_WORDS)(self._find_nearest)
+        source = WordNetSource.of(context)
+        self._nearness = Nearness(options.embedding, source, context)
+        self._synonyms = all_synonyms(source)
+        self._nearest: dict[str, str | None] = {}
 
     def propose(
         self, texts: Sequence[str], mentions: MentionTable, generators: Sequence[Random]
     ) -> list[list[Edit]]:
+        found = [list(_LETTERS.finditer(text)) for text in texts]
+        written = {word[0] for words in found for word in words}
+        self._learn([word for word in set(map(str.lower, written)) if word not in self._nearest])
+        changes = {old: new for old in written if (new := self._nearest.get(old.lower()))}
         return [
-            [
-                _replaced(word, new)
-                for word in _LETTERS.finditer(text)
-                if (new := self._nearest(word[0].lower()))
-            ]
-            for text in texts
+            [_replaced(word, changes[word[0]]) for word in words if word[0] in changes] for words in found
         ]
 
-    def _find_nearest(self, word: str) -> str | None:
-        if not (synonyms := self._synonyms(word)):
-            return None
-        cosines = self._nearness.cosines([word] * len(synonyms), synonyms)
-        return synonyms[cosines.argmax()] if cosines.max() > -2 else None
+    def _learn(self, words: list[str]) -> None:
+        choices = {word: names for word in words if (names := self._synonyms(word))}
+        olds = [word for word, names in choices.items() for _ in names]
+        cosines = iter(self._nearness.cosines(olds, list(chain.from_iterable(choices.values()))).tolist())
+        for word, names in choices.items():
+            nearest, cosine = max(zip(names, cosines, strict=False), key=itemgetter(1))
+            self._nearest[word] = nearest if cosine > -inf else None
 
 
-class Eda(_Baseline):
+class Eda:
     """Wei and Zou's four operations. Unlike their code, it keeps case, digits and punctuation elsewhere."""
 
     def __init__(self, options: EdaOptions, context: Context) -> None:
-        super().__init__(context)
+        self._synonyms = all_synonyms(WordNetSource.of(context))
         self._alpha = options.alpha
         named = {"replace": self._replace, "insert": self._insert, "swap": self._swap, "delete": self._delete}
         self._operations = [named[name] for name in options.operations]

@@ -138,6 +138,7 @@ def _verb_forms(verb: str) -> set[str]:
     return {form for tag in _TAGS["v"] if (form := _inflected(verb, "v", tag))}
 
 
+@cache
 def _inflected(lemma: str, pos: str, tag: str) -> str | None:
     forms = lemminflect.getAllInflections(lemma, _UNIVERSAL_TAG[pos])
     # Its table leaves out a participle that is the same as the past tense.

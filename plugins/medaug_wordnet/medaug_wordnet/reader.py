@@ -33,7 +33,10 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
     def open(self, file: str) -> Any:
         if file == "lexnames":
             return io.StringIO("".join(f"{number} {name} 0\n" for number, name in enumerate(_LEXNAMES)))
-        return super().open(file)
+        with self.root.join(file).open() as stream:
+            content = stream.read()
+        # nltk's own reader takes twice as long, but its offsets hold beyond ASCII.
+        return io.StringIO(content.decode(), newline="\n") if content.isascii() else super().open(file)
 
     def map_wn(self, version: str = "wordnet") -> None:
         """Only other languages need the map between versions, which would load a second WordNet."""
@@ -49,6 +52,19 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
     def base_forms(self, word: str, pos: str) -> list[str]:
         """Every lemma that a word may be a form of. `morphy` gives only the first."""
         return list(self._morphy(word, pos))
+
+    def written_forms(self) -> set[str]:
+        """Every word that nltk's rules and exceptions can trace to a lemma, and some that they cannot."""
+        forms = set(self.all_lemma_names())
+        for pos in "nvar":
+            forms.update(self._exception_map[pos])
+            forms.update(
+                lemma.removesuffix(base) + inflected
+                for lemma in self.all_lemma_names(pos)
+                for inflected, base in self.MORPHOLOGICAL_SUBSTITUTIONS[pos]
+                if lemma.endswith(base)
+            )
+        return forms
 
     @cached_property
     def _counts(self) -> dict[str, int]:

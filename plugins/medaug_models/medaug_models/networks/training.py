@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from attrs import field, frozen
+from more_itertools import constrained_batches
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
@@ -61,17 +62,10 @@ class Batching:
         batches = order.tensor_split(math.ceil(len(order) / batch_size))
         return [batches[number].tolist() for number in torch.randperm(len(batches)).tolist()]
 
-    def pieces(self, inputs: Sequence[Any], rows: Sequence[int]) -> Iterator[list[int]]:
-        piece: list[int] = []
-        total = 0
-        for row in rows:
-            size = self.size_of(inputs[row])
-            if piece and total + size > self.budget:
-                yield piece
-                piece, total = [], 0
-            piece.append(row)
-            total += size
-        yield piece
+    def pieces(self, inputs: Sequence[Any], rows: Sequence[int]) -> Iterator[Sequence[int]]:
+        return constrained_batches(
+            rows, self.budget, get_len=lambda row: self.size_of(inputs[row]), strict=False
+        )
 
 
 @frozen

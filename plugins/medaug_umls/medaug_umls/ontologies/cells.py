@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 # A semicolon in brackets belongs to a name, such as t(9;22).
-BETWEEN_NAMES = re.compile(r"[|\n]|;(?![^(]*\))")
+BETWEEN_NAMES = re.compile(r"[|\n]|;(?![^()]{0,100}\))")
 BETWEEN_CODES = re.compile(r"[|\n;,]")
 
 

@@ -8,11 +8,12 @@ from attrs import evolve
 from lxml import etree
 
 from medaug_core import Concept, Context, Group, InputError, Kind, Scope, Synonym
-from medaug_core.corpus import open_bytes
+from medaug_core.corpus import read_blocks
 from medaug_umls.mesh_trees import groups_of, parents_of
 from medaug_umls.ontologies import options
 from medaug_umls.ontologies.formats import mesh_files
 
+_RECORD_BYTES = 10_000_000
 _FIELDS = {
     "DescriptorRecord": ("DescriptorUI", "DescriptorName/String"),
     "SupplementalRecord": ("SupplementalRecordUI", "SupplementalRecordName/String"),
@@ -53,18 +54,30 @@ class Mesh:
 
 
 def _records(path: Path) -> Iterator[Any]:
-    with open_bytes(path) as file:
-        events = etree.iterparse(file, tag=_FIELDS, resolve_entities=False, load_dtd=False, no_network=True)
-        try:
-            for number, (_, record) in enumerate(events):
-                if number == 0 and (dtd := record.getroottree().docinfo.internalDTD) and dtd.entities():
-                    raise InputError(f"{path} declares XML entities, which MeSH never does.")
+    for number, record in enumerate(_elements(path)):
+        if number == 0 and (dtd := record.getroottree().docinfo.internalDTD) and dtd.entities():
+            raise InputError(f"{path} declares XML entities, which MeSH never does.")
+        yield record
+        record.clear()
+        while record.getprevious() is not None:
+            del record.getparent()[0]
+
+
+def _elements(path: Path) -> Iterator[Any]:
+    parser = etree.XMLPullParser(tag=_FIELDS, resolve_entities=False, load_dtd=False, no_network=True)
+    unfinished = 0
+    try:
+        for block in read_blocks(path):
+            parser.feed(block)
+            unfinished += len(block)
+            for _, record in parser.read_events():
+                unfinished = 0
                 yield record
-                record.clear()
-                while record.getprevious() is not None:
-                    del record.getparent()[0]
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{path}, line {error.lineno}: the XML is damaged or cut short.") from None
+            if unfinished > _RECORD_BYTES:
+                raise InputError(f"{path} has a record over the limit of {_RECORD_BYTES:,} bytes.")
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: the XML is damaged or cut short.") from None
 
 
 def _concept(record: Any, path: Path) -> Concept:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from medaug_core import InputError
-from medaug_core.corpus import open_bytes
+from medaug_core.corpus import open_bytes, unpacked_size
 
 COLUMNS = {
     "MRCONSO": "CUI LAT TS LUI STT SUI ISPREF AUI SAUI SCUI SDUI SAB TTY CODE STR SRL SUPPRESS CVF",
@@ -51,7 +51,10 @@ def table(path: Path | None, kind: str, wanted: str) -> pa.Table:
 def _stream(path: Path) -> pa.NativeFile:
     """Arrow reads ahead on a thread, which aborts the process if it holds a Python file at exit."""
     with open_bytes(path) as file:
-        return pa.input_stream(path, compression="gzip" if isinstance(file, GzipFile) else None)
+        is_gzipped = isinstance(file, GzipFile)
+    if is_gzipped:
+        unpacked_size(path)  # Arrow would unpack it past any limit
+    return pa.input_stream(path, compression="gzip" if is_gzipped else None)
 
 
 def _column_names(path: Path, kind: str) -> list[str]:

@@ -1,7 +1,9 @@
 """Finds UMLS concepts with the user's installation of MetaMap."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+
+from more_itertools import constrained_batches
 
 from medaug_core import Context, InputError, MedaugError, Mention
 from medaug_core.lexicon import with_assertions
@@ -25,12 +27,12 @@ class MetaMapExtractor:
     def extract(self, texts: Sequence[str]) -> list[list[Mention]]:
         found: dict[str, list[Mention]] = {}
         lines = (line for line in map(Line.of, dict.fromkeys(texts)) if any(map(str.isalpha, line.plain)))
-        for batch in _batches(lines, self._options.batch_characters):
+        for batch in constrained_batches(lines, self._options.batch_characters, strict=False):
             for line, report in zip(batch, self._reports(batch), strict=True):
                 found[line.source] = mentions_in(line, report)
         return with_assertions(texts, [found.get(text, []) for text in texts])
 
-    def _reports(self, batch: list[Line]) -> list[Report]:
+    def _reports(self, batch: Sequence[Line]) -> list[Report]:
         # With its tagger down MetaMap finds nothing, and succeeds. The probe shows that it worked to the end.
         lines = {str(number): line for number, line in enumerate([*batch, self._probe], start=1)}
         reports = read_reports(self._output("".join(f"{id}|{line.plain}\n" for id, line in lines.items())))
@@ -55,16 +57,3 @@ class MetaMapExtractor:
                 "input": text,
             }
         )
-
-
-def _batches(lines: Iterable[Line], characters: int) -> Iterator[list[Line]]:
-    batch: list[Line] = []
-    size = 0
-    for line in lines:
-        if batch and size + len(line.plain) > characters:
-            yield batch
-            batch, size = [], 0
-        batch.append(line)
-        size += len(line.plain)
-    if batch:
-        yield batch
