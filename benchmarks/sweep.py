@@ -1,85 +1,178 @@
-"""Times every command, recipe, format and classifier at several sizes, to show what is out of line.
+"""Times every command, recipe, extractor, classifier and format at several sizes.
 
-python benchmarks/sweep.py [SIZE]...   where a size is a number of abstracts, or "5MB" for one long document
+python benchmarks/sweep.py [--sizes SIZE...] [--only WORD...]
 
-Each cell is the CPU seconds of the whole command, and for small sizes of the same call from Python.
+A size is a number of abstracts, or "5MB" for one long document. Each job is run as a command, and then
+through Python, in a process that has already made the same call on a few other texts. Times are of the CPU.
 """
 
+import argparse
 import contextlib
-import io
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from common import MEDAUG, data_folder, read_jsonl
 
-from medaug_core.cli import app
+import medaug_core as medaug
 from medaug_core.corpus import write_table
+from medaug_core.plugins.options import parse_assignments
 
-ANY, SOME = range(10**9), range(100, 5_001)
+EVERY, STREAMED, SMALL = ("1", "1000", "100000", "5MB"), ("1", "1000", "100000"), ("1", "1000")
 FORMATS = ("csv", "tsv", "json", "jsonl.gz", "parquet", "xlsx")
 RECIPES = ("sciname", "synonym", "lay", "sciname-paper", "synname", "synname-paper", "eda")
-# Each job with the numbers of documents that it is meant for.
-JOBS = {
-    "extract in.jsonl -o out.jsonl": ANY,
-    **{f"augment in.jsonl -o out.jsonl --recipe {recipe}": ANY for recipe in RECIPES},
-    **{f"augment in.{ending} -o out.{ending}": ANY for ending in FORMATS},
-    "terms find in.jsonl -o out.jsonl": ANY,
-    "check in.jsonl": ANY,
-    "predict ../model in.jsonl -o out.jsonl": ANY,
-    "train in.jsonl -o model --classifier linear": SOME,
-    "train in.jsonl -o model": SOME,
+# Each classifier's options, and the sizes at which it is meant to learn and to predict.
+CLASSIFIERS = {
+    "linear": ([], ("1000", "100000"), EVERY),
+    "auto": ([], ("1000", "100000"), EVERY),
+    "cnn": (["cnn.epochs=2"], ("1000",), STREAMED),
+    "rnn": (["rnn.epochs=2"], ("1000",), SMALL),
+    "han": (["han.epochs=2"], ("1000",), SMALL),
+    "transformer": (["transformer.model=sentence-transformers/all-MiniLM-L6-v2"], ("1000",), SMALL),
 }
+WARMING = "60"
+# A command that this large process started itself would inherit its peak of memory.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1000)
+"""
 
 
-def rows_for(size: str) -> list[tuple[str, str]]:
-    rows = read_jsonl(data_folder() / "corpora/ohsumed/test.jsonl.gz")
+class Job(NamedTuple):
+    command: str
+    call: Callable[[str], object]
+    """The same work from Python, given the size. It is on texts in memory, unless a format is at issue."""
+    sizes: tuple[str, ...] = EVERY
+
+
+@cache
+def documents(size: str) -> list[medaug.Document]:
+    rows = read_jsonl(data_folder() / f"corpora/ohsumed/{'train' if size == WARMING else 'test'}.jsonl.gz")
     if size == "5MB":
-        return [(" ".join(row["text"] for row in rows)[:5_000_000], "C01")]
-    return [
-        (f"{row['text']} Record {n}.", row["label"]) for n, row in enumerate(islice(cycle(rows), int(size)))
+        return [medaug.Document(" ".join(row["text"] for row in rows)[:5_000_000], "C01")]
+    spread = (rows[place * 997 % len(rows)] for place in range(len(rows)))
+    drawn = enumerate(islice(cycle(spread), int(size)))
+    return [medaug.Document(f"{row['text']} Record {number}.", row["label"]) for number, row in drawn]
+
+
+def texts(size: str) -> list[str]:
+    return [document.text for document in documents(size)]
+
+
+def corpus(size: str, ending: str = "jsonl") -> str:
+    if not Path(name := f"{size}.{ending}").exists():
+        write_table(name, ["text", "label"], [(each.text, each.label) for each in documents(size)])
+    return name
+
+
+def concepts(size: str) -> str:
+    """A table with as many concepts as `size`."""
+    rows = (
+        (n, f"zorbitis {n}", f"zorb disease {n}|orbosis {n}", n // 10 or "") for n in range(1, int(size) + 1)
+    )
+    write_table(name := f"{size}.concepts.csv", ["id", "name", "synonyms", "parent"], rows)
+    return name
+
+
+def jobs() -> Iterator[Job]:
+    for name, sizes in {"lexicon": EVERY, "scispacy": SMALL}.items():
+        extract = partial(medaug.extract_texts, settings=medaug.Settings(extractor=name))
+        yield Job(f"extract IN.jsonl -o out.jsonl --extractor {name}", on_texts(extract), sizes)
+    for name in RECIPES:
+        augment = partial(medaug.augment_texts, recipes=name)
+        yield Job(f"augment IN.jsonl -o out.jsonl --recipe {name}", on_texts(augment))
+    for ending in FORMATS:
+        sizes = STREAMED if ending == "xlsx" else EVERY
+        yield Job(f"augment IN.{ending} -o out.{ending}", partial(augment_file, ending), sizes)
+    yield Job("terms find IN.jsonl -o out.jsonl", on_texts(medaug.find_terms))
+    yield Job("check IN.jsonl", lambda size: medaug.check(medaug.Source(corpus(size))))
+    for name, (options, learning, predicting) in CLASSIFIERS.items():
+        chosen = " ".join([f"--classifier {name}", *(f"--set {option}" for option in options)])
+        yield Job(f"train IN.jsonl -o {name}-SIZE {chosen}", partial(train, name, options), learning)
+        yield Job(f"predict {name}-1000 IN.jsonl -o out.jsonl", partial(predict, name), predicting)
+    yield Job("study IN.jsonl -o study-SIZE --jobs 1", study, ("1000",))
+    yield Job(
+        "ontology add swept CONCEPTS", lambda size: medaug.add_ontology("swept", concepts(size)), STREAMED
+    )
+
+
+def on_texts(function: Callable[[list[str]], object]) -> Callable[[str], object]:
+    return lambda size: function(texts(size))
+
+
+def augment_file(ending: str, size: str) -> object:
+    return medaug.augment_file(corpus(size, ending), f"out.{ending}")
+
+
+def train(name: str, options: list[str], size: str) -> object:
+    return medaug.fit(documents(size), name, options=parse_assignments(options).get(name))
+
+
+def predict(name: str, size: str) -> object:
+    return opened_model(f"{name}-1000").predict(texts(size))
+
+
+def study(size: str) -> object:
+    return medaug.run_study(medaug.quick_study(corpus(size)), tempfile.mkdtemp(dir="."))
+
+
+opened_model = cache(medaug.load_model)
+
+
+def as_command(job: Job, size: str) -> tuple[float, float]:
+    """Its CPU seconds and its peak memory in MB."""
+    arguments = [
+        corpus(size, word[3:]) if word.startswith("IN.") else concepts(size) if word == "CONCEPTS" else word
+        for word in shlex.split(job.command.replace("SIZE", size))
     ]
+    result = subprocess.run(
+        [sys.executable, "-c", METER, *MEDAUG, *arguments], capture_output=True, check=True
+    )
+    seconds, megabytes = map(float, result.stdout.split())
+    return seconds, megabytes
 
 
-def as_command(arguments: list[str]) -> float:
-    before = os.times()
-    subprocess.run([*MEDAUG, *arguments], check=True, capture_output=True)
-    return sum(os.times()[2:4]) - sum(before[2:4])
-
-
-def in_process(arguments: list[str]) -> float:
+def in_python(job: Job, size: str) -> float:
+    documents(size)
     start = time.process_time()
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        app(arguments, standalone_mode=False)
+    job.call(size)
     return time.process_time() - start
 
 
-def sweep(size: str) -> None:
-    rows = rows_for(size)
-    for job, meant_for in JOBS.items():
-        arguments = shlex.split(job)
-        if len(rows) not in meant_for or (size == "5MB" and "xlsx" in job):
-            continue
-        source = next(each for each in arguments if each.startswith("in."))
-        if not Path(source).exists():
-            write_table(source, ["text", "label"], rows)
-        # The first call also builds whatever is cached on first use.
-        again = f"{min(in_process(arguments) for _ in range(2)):6.2f}" if 1 < len(rows) <= 1000 else ""
-        print(f"{size:>7}  {job:58} {as_command(arguments):6.2f} {again}", flush=True)
+def sweep(job: Job, sizes: list[str]) -> None:
+    name = " ".join(
+        word for word in job.command.split(" --set")[0].split() if word not in ("-o", "out.jsonl")
+    )
+    try:
+        job.call(WARMING)  # which also builds whatever is cached on first use
+    except medaug.InputError as error:
+        print(f"{name:48} left out: {str(error).splitlines()[0]}")
+        return
+    for size in filter(job.sizes.__contains__, sizes):
+        seconds, megabytes = as_command(job, size)
+        print(f"{name:48} {size:>6} {seconds:9.1f} {megabytes:6.0f} {in_python(job, size):9.3f}", flush=True)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", nargs="+", choices=EVERY, default=EVERY)
+    parser.add_argument("--only", nargs="+", default=[""], help="the jobs whose commands have any of these")
+    chosen = parser.parse_args()
     os.environ["MEDAUG_DATA"] = str(data_folder().resolve())
     os.environ.setdefault("MEDAUG_GLOVE", str(data_folder() / "vectors/glove.6B.100d.subset.txt.gz"))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        write_table("train.jsonl", ["text", "label"], rows_for("500"))
-        as_command(["train", "train.jsonl", "-o", "model"])
-        for size in sys.argv[1:] or ("1000", "1", "100000", "5MB"):
-            Path(size).mkdir()
-            with contextlib.chdir(size):
-                sweep(size)
+        os.environ["MEDAUG_HOME"] = scratch
+        print(f"{'Job':48} {'Size':>6} {'Command s':>9} {'MB':>6} {'Python s':>9}")
+        for job in jobs():
+            if any(word in job.command for word in chosen.only):
+                sweep(job, chosen.sizes)

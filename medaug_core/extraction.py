@@ -6,11 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 
 import msgspec
-from attrs import frozen
+from attrs import define
 
 from medaug_core.batching import batches_of, with_results
 from medaug_core.corpus import Source, extend_table, open_table
-from medaug_core.execution import Progress, Workers, no_progress
+from medaug_core.corpus.tally import Tally
+from medaug_core.execution import Progress, Workers, no_progress, rare_collections
 from medaug_core.mentions import Assertion
 from medaug_core.plugins.context import Context, Settings, shared_context
 from medaug_core.records import Mention
@@ -32,16 +33,15 @@ MENTION_FIELDS = _MentionRow.__struct_fields__
 _encode = msgspec.json.Encoder().encode
 
 
-@frozen
-class Extracted:
-    documents: int
-    empty: int
-    mentions: int
+@define
+class Extracted(Tally):
+    mentions: int = 0
 
     def __str__(self) -> str:
-        return f"Documents: {self.documents:,} ({self.empty:,} empty). Mentions: {self.mentions:,}."
+        return f"{super().__str__()} Mentions: {self.mentions:,}."
 
 
+@rare_collections()
 def extract_texts(texts: Iterable[str], *, settings: Settings | None = None) -> list[list[Mention]]:
     """Give each text's mentions."""
     context = shared_context(settings)
@@ -57,19 +57,17 @@ def extract_file(
     progress: Progress = no_progress,
 ) -> Extracted:
     """Write every row of `source` with a column of its mentions."""
-    context = Context(settings)
-    documents = empty = mentions = 0
-    source = Source.of(source)
-    with open_table(source) as table, extend_table(table, output, {"mentions": list[_MentionRow]}) as writer:
+    context, summary = Context(settings), Extracted()
+    columns = {"mentions": list[_MentionRow]}
+    with open_table(Source.of(source)) as table, extend_table(table, output, columns) as writer:
         context.extractor  # noqa: B018 (fails early, and builds any index before the workers want it)
-        for batch, (cells, count) in with_results(
-            table.batches(), partial(_encoded_mentions, context), workers
-        ):
+        results = with_results(table.batches(), partial(_encoded_mentions, context), workers)
+        for batch, (cells, count) in results:
             writer.write(batch, {"mentions": cells})
-            documents, mentions = documents + len(batch), mentions + count
-            empty += batch.empty_texts
+            summary.count(batch)
+            summary.mentions += count
             progress(len(batch))
-    return Extracted(documents, empty, mentions)
+    return summary
 
 
 def _encoded_mentions(context: Context, texts: list[str]) -> tuple[list[msgspec.Raw], int]:

@@ -15,6 +15,12 @@ def home() -> Path:
     return Path(os.environ.get("MEDAUG_HOME") or platformdirs.user_data_dir("medaug", appauthor=False))
 
 
+def stamps(source: Path) -> list[tuple[str, int, int]]:
+    """The name, size and time of a file, or of a folder's files. They stand in for gigabytes of content."""
+    files = sorted(source.iterdir()) if source.is_dir() else [source]
+    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
+
+
 @contextmanager
 def atomic_path(target: Path) -> Iterator[Path]:
     """Give a path beside `target` to fill with a file or folder, which becomes `target` on success."""

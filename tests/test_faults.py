@@ -1,8 +1,10 @@
-"""A full disk loses nothing, and a damaged file gives a message, not a crash."""
+"""A full disk or a kill loses nothing, and a damaged file gives a message, not a crash."""
 
 import gzip
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -22,8 +24,18 @@ COMMANDS = [
     "terms find train.csv -o out.html",
     "terms find train.csv -o pages",
     "train train.csv -o model --classifier linear",
+    "terms dataset -o words.csv",
     "ontology add ours terms.csv",
+    "study study.toml -o study",
 ]
+STUDY = 'seeds = 2\n[data]\ntrain = "train.csv"\n[arms]\na = ["sciname"]\n[classifiers.linear]\nc = 2\n'
+# Python ignores the signal with which a write past the limit would end it on the spot.
+KILLED_AS_IT_WRITES = """
+import signal
+from medaug_core.cli import main
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+main()
+"""
 
 
 def contents(folder):
@@ -33,11 +45,12 @@ def contents(folder):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_full_disk_leaves_earlier_files_whole(medaug, medaug_home, tmp_path, command):
+def test_a_full_disk_or_a_kill_leaves_earlier_files_whole(medaug, medaug_home, tmp_path, command):
     import resource
 
     shutil.copy(EXAMPLES / "train.csv", tmp_path)
     (tmp_path / "terms.csv").write_text("id,name\n1,zorbitis\n")
+    (tmp_path / "study.toml").write_text(STUDY)
     (medaug_home / "cache").mkdir(exist_ok=True)
     (tmp_path / "cache").symlink_to(medaug_home / "cache")
     place = {"cwd": tmp_path, "env": {**os.environ, "MEDAUG_HOME": str(tmp_path)}}
@@ -46,11 +59,18 @@ def test_a_full_disk_leaves_earlier_files_whole(medaug, medaug_home, tmp_path, c
 
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     result = medaug(*command.split(), status=1, preexec_fn=fill_disk, **place)
     assert "File too large" in result.stderr
     assert "unexpected" not in result.stderr
     assert contents(tmp_path) == before
+
+    killed = [sys.executable, "-B", "-c", KILLED_AS_IT_WRITES, *command.split()]
+    assert subprocess.run(killed, preexec_fn=fill_disk, **place).returncode == -signal.SIGXFSZ
+    left = {file: content for file, content in contents(tmp_path).items() if "/.model." not in str(file)}
+    assert left == before
+    medaug(*command.split(), **place)
 
 
 ONTOLOGIES = {
@@ -71,7 +91,6 @@ ONTOLOGIES = {
         "</String></DescriptorName></DescriptorRecord></DescriptorRecordSet>",
     ),
 }
-STUDY = 'seeds = 2\n[data]\ntrain = "train.csv"\n[arms]\na = ["sciname"]\n[classifiers.linear]\nc = 2\n'
 splices = st.lists(
     st.tuples(
         st.floats(0, 1),

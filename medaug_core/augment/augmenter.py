@@ -13,7 +13,7 @@ from medaug_core.augment.edits import apply_edits, in_order
 from medaug_core.augment.guards import Guards
 from medaug_core.batching import batches_of
 from medaug_core.errors import InputError, PluginError
-from medaug_core.execution import in_turn
+from medaug_core.execution import in_turn, rare_collections
 from medaug_core.mentions import MentionTable
 from medaug_core.plugins.context import Context, Settings, as_names, shared_context
 from medaug_core.plugins.protocols import Rewriter
@@ -64,6 +64,7 @@ class Augmenter:
         self([""])
 
     @in_turn()
+    @rare_collections()
     def __call__(
         self,
         texts: Sequence[str],

@@ -126,8 +126,7 @@ def _write(writer: Writer, batch: Batch, made: list[Sequence[_CopyRow]]) -> None
 
 def _count(summary: Summary, batch: Batch, made: list[Sequence[_CopyRow]], left_out: Counter[str]) -> None:
     copies = [copy for own in made for copy in own]
-    summary.documents += len(batch)
-    summary.empty += batch.empty_texts
+    summary.count(batch)
     summary.with_copy += sum(map(bool, made))
     summary.edits += sum(copy.edit_count for copy in copies)
     summary.copies.update(copy.recipe for copy in copies)

@@ -38,7 +38,7 @@ class Review:
             self._rewrites = Counter(dict(self._rewrites.most_common(_COUNTED_REWRITES // 2)))
 
     def write(self, summary: Summary) -> None:
-        indexes = self._context.lexicon.indexes.values() if self._context.ontologies else ()
+        indexes = self._context.lexicon_or_empty.indexes.values()
         sample = sorted(self._sample, key=lambda drawn: drawn[1:3])
         page = render_page(
             __package__,
@@ -53,9 +53,7 @@ class Review:
             file.write(page.encode("utf-8", "replace"))
 
     def _describe(self, concept_id: str | None) -> str:
-        concept = (
-            self._context.lexicon.concept(concept_id) if concept_id and self._context.ontologies else None
-        )
+        concept = self._context.lexicon_or_empty.concept(concept_id) if concept_id else None
         return f"{concept.name} ({concept.id})" if concept else concept_id or ""
 
 

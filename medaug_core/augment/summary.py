@@ -4,11 +4,11 @@ from collections import Counter
 
 from attrs import define, field
 
+from medaug_core.corpus.tally import Tally
+
 
 @define
-class Summary:
-    documents: int = 0
-    empty: int = 0
+class Summary(Tally):
     with_copy: int = 0
     edits: int = 0
     copies: Counter[str] = field(factory=Counter)
@@ -20,10 +20,7 @@ class Summary:
 
     def __str__(self) -> str:
         share = self.with_copy / max(1, self.documents)
-        lines = [
-            f"Documents: {self.documents:,} ({self.empty:,} empty). "
-            f"With a copy: {self.with_copy:,} ({share:.0%}). Edits: {self.edits:,}."
-        ]
+        lines = [f"{super().__str__()} With a copy: {self.with_copy:,} ({share:.0%}). Edits: {self.edits:,}."]
         for recipe in {**self.copies, **self.left_out}:
             warning = " (unguarded: its edits can change the meaning)" if recipe in self.unguarded else ""
             lines.append(

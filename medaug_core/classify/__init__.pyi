@@ -5,6 +5,7 @@ from .fitting import fit as fit
 from .model import Model as Model
 from .privacy import MIN_PATIENTS as MIN_PATIENTS
 from .privacy import is_identifier as is_identifier
+from .privacy import of_several_patients as of_several_patients
 from .privacy import shareable_words as shareable_words
 from .saving import load_model as load_model
 from .saving import save_model as save_model

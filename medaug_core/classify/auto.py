@@ -38,12 +38,11 @@ def choose(trainer: Trainer, required: tuple[str, ...]) -> Model:
 
 def _candidates(options: AutoOptions, context: Context) -> tuple[list[str], list[str]]:
     """The recipes to try, and a note if the default ones are out of reach."""
-    defaults = AutoOptions().recipes
-    are_installed = context.ontologies and all(name in context.registry for name in defaults)
-    if options.recipes == defaults and not are_installed:
-        remedy = install_line(PACKAGE_OF[defaults[0]])
+    names = [context.registry.spec(name, SubstituterSpec).name for name in options.candidates(context)]
+    if options.recipes and not names:
+        remedy = install_line(PACKAGE_OF[options.recipes[0]])
         return [], [f"auto tried no ontology, as its recipes are not installed. {remedy}"]
-    return [context.registry.spec(name, SubstituterSpec).name for name in options.recipes], []
+    return names, []
 
 
 def _is_better(challenger: HeldOut | None, best: HeldOut) -> bool:

@@ -2,20 +2,21 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from attrs import frozen
+from attrs import define, field
 
 from medaug_core.batching import with_results
 from medaug_core.classify.model import Model
 from medaug_core.classify.saving import Options, check_destination, load_model, save_model
 from medaug_core.classify.specs import AUTO
 from medaug_core.corpus import Source, extend_table, open_table, read_documents
+from medaug_core.corpus.tally import Tally
 from medaug_core.execution import Progress, Workers, no_progress
 from medaug_core.plugins.context import Context, Settings
 
@@ -24,17 +25,15 @@ _DECIMALS = 8
 _encode = msgspec.json.Encoder().encode
 
 
-@frozen
-class Predicted:
-    counts: Mapping[str, int]
+@define
+class Predicted(Tally):
+    counts: Counter[str] = field(factory=Counter)
     """The number of rows given each label."""
-    empty: int
 
     def __str__(self) -> str:
-        commonest = Counter(self.counts).most_common()
+        commonest = self.counts.most_common()
         shown = [f"{label} {count:,}" for label, count in commonest[:8]] + ["..."] * (len(commonest) > 8)
-        total = sum(self.counts.values())
-        return f"Documents: {total:,} ({self.empty:,} empty). Predictions: {', '.join(shown) or 'none'}."
+        return f"{super().__str__()} Predictions: {', '.join(shown) or 'none'}."
 
 
 def train_file(
@@ -73,16 +72,14 @@ def predict_file(
     """Write every row of `source` with the prediction of the model saved in `folder`."""
     workers, label = Workers(jobs), _Labeller(Path(folder).resolve(), options)
     label([""])  # fails early, and rebuilds any outdated index before the workers want it
-    counts: Counter[str] = Counter()
-    empty = 0
-    source = Source.of(source)
-    with open_table(source) as table, extend_table(table, output, _COLUMNS) as writer:
+    summary = Predicted()
+    with open_table(Source.of(source)) as table, extend_table(table, output, _COLUMNS) as writer:
         for batch, columns in with_results(table.batches(), label, workers):
             writer.write(batch, columns)
-            counts.update(columns["prediction"])
-            empty += batch.empty_texts
+            summary.count(batch)
+            summary.counts.update(columns["prediction"])
             progress(len(batch))
-    return Predicted(counts, empty)
+    return summary
 
 
 class _Labeller:

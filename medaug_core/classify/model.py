@@ -11,7 +11,7 @@ from medaug_core.batching import batches_of
 from medaug_core.classify.derived import Derived, Enrichment
 from medaug_core.classify.threshold import Probabilities, Threshold, decide
 from medaug_core.errors import PluginError
-from medaug_core.execution import in_turn
+from medaug_core.execution import in_turn, rare_collections
 from medaug_core.plugins.context import Context
 from medaug_core.plugins.protocols import Classifier
 from medaug_core.plugins.specs import SubstituterSpec
@@ -77,6 +77,7 @@ class Model:
         return Enrichment(self.enrichments, self.context)
 
     @in_turn()
+    @rare_collections()
     def _probabilities(self, texts: list[str], derived: Derived | None) -> Probabilities:
         features = (
             derived.features_of(texts, self.enrichments, self.context) if derived else self.enrichment(texts)

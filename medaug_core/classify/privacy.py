@@ -21,8 +21,13 @@ def is_identifier(token: str) -> bool:
 
 def shareable_words(documents: Sequence[Document], tokens: Iterable[Iterable[str]]) -> set[str]:
     """The words that a model may hold, given each document's tokens. Fit nothing on any other word."""
-    words_of: dict[str | int, set[str]] = defaultdict(set)
-    for row, (document, own) in enumerate(zip(documents, tokens, strict=True)):
-        words_of[row if document.group is None else document.group].update(own)
-    patients = Counter(word for words in words_of.values() for word in words)
-    return {word for word, count in patients.items() if count >= MIN_PATIENTS and not is_identifier(word)}
+    return {word for word in of_several_patients(documents, tokens) if not is_identifier(word)}
+
+
+def of_several_patients(documents: Sequence[Document], names: Iterable[Iterable[str]]) -> set[str]:
+    """The names that `MIN_PATIENTS` groups have, given each document's words or features."""
+    names_of: dict[str | int, set[str]] = defaultdict(set)
+    for row, (document, own) in enumerate(zip(documents, names, strict=True)):
+        names_of[row if document.group is None else document.group].update(own)
+    patients = Counter(name for own in names_of.values() for name in own)
+    return {name for name, count in patients.items() if count >= MIN_PATIENTS}

@@ -92,11 +92,8 @@ def check_destination(folder: Path) -> None:
 
 def embedded_indexes(model: Model) -> Mapping[str, Index]:
     """The indexes that prediction reads, by name."""
-    if not (model.enrichments and model.enrichment.needs_mentions and model.context.ontologies):
-        return {}
-    return {
-        Path(name).name.removesuffix(SUFFIX): index for name, index in model.context.lexicon.indexes.items()
-    }
+    indexes = model.context.lexicon_or_empty.indexes if model.enrichment.needs_mentions else {}
+    return {Path(name).name.removesuffix(SUFFIX): index for name, index in indexes.items()}
 
 
 def load_model(folder: str | Path, options: Options | None = None) -> Model:
@@ -124,8 +121,7 @@ def load_model(folder: str | Path, options: Options | None = None) -> Model:
 def _manifest(model: Model) -> Manifest:
     context, classifier = model.context, model.training.classifier
     needed = [BASE if classifier == AUTO.name else classifier, *model.enrichments]
-    uses_extractor = model.enrichments and model.enrichment.needs_mentions
-    needed += [context.settings.extractor] if uses_extractor else []
+    needed += [context.settings.extractor] if model.enrichment.needs_mentions else []
     return Manifest(
         format=FORMAT,
         labels=model.labels,

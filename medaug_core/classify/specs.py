@@ -14,6 +14,10 @@ class AutoOptions:
     recipes: tuple[str, ...] = ("ancestors", "sciname")
     """The recipes to try, in order. The default ones are passed over if they are not installed."""
 
+    def candidates(self, context: Context) -> tuple[str, ...]:
+        are_installed = context.ontologies and all(name in context.registry for name in self.recipes)
+        return self.recipes if are_installed or self != AutoOptions() else ()
+
 
 def _tuned_linear(options: AutoOptions, context: Context) -> Classifier:
     return context.classifier(BASE, tune=True)

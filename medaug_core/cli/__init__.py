@@ -1,5 +1,7 @@
 """The `medaug` command. Each command is a thin module that imports its work only when it runs."""
 
+import gc
+import io
 import signal
 import sys
 
@@ -33,7 +35,13 @@ for _command in (augment, extract, train, predict, study, check, terms, ontology
 def main() -> None:
     # Exit by an exception, so that partial files and child processes are cleaned up.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Names have Greek letters, which the encoding of a pipe on Windows lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(20_000)  # at Python's 700, a tenth of the start-up is searches for cycles
     try:
         app(prog_name="medaug")
     except Exception as error:
         sys.exit(report_failure(error))
+    finally:
+        gc.freeze()  # or Python would search everything for cycles on its way out

@@ -103,6 +103,7 @@ def _within(corpus: Corpus, documents: Sequence[Document], exact: Numbers, simil
     near = [rows for rows in repeated(similar.tolist()) if len(set(exact[rows])) > 1]
     unlabelled = [row for row, document in enumerate(documents) if document.label is None]
     patients = _patient_column(corpus)
+    returning = repeated([document.group for document in documents]) if patients else []
     return FileFindings(
         rows=len(documents),
         copies=sum(document.copy for document in documents),
@@ -113,7 +114,5 @@ def _within(corpus: Corpus, documents: Sequence[Document], exact: Numbers, simil
         conflicting_labels=conflicting(duplicates),
         near_conflicts=conflicting(near),
         patient_column=patients,
-        patients_with_several_rows=len(repeated([document.group for document in documents]))
-        if patients
-        else 0,
+        patients_with_several_rows=len(returning),
     )

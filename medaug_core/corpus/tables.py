@@ -47,10 +47,6 @@ class Batch:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @property
-    def empty_texts(self) -> int:
-        return sum(not text or text.isspace() for text in self.texts)
-
 
 @frozen
 class Table:
@@ -70,9 +66,8 @@ class Table:
         """Stream the rows, from the first at every call."""
         first_row = 0
         for chunk in constrained_batches(self._weighed(), BATCH_CHARACTERS, BATCH_ROWS, itemgetter(0), False):
-            _, texts, rows = map(list, zip(*chunk, strict=True))
-            yield Batch(first_row, texts, rows)
-            first_row += len(rows)
+            yield Batch(first_row, [text for _, text, _ in chunk], [row for _, _, row in chunk])
+            first_row += len(chunk)
 
     def place_of(self, row: int) -> str:
         """Where the user will find a row, for a message."""

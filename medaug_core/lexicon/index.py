@@ -115,11 +115,8 @@ class Index(Recorded):
         self._arrays: dict[str, NDArray[Any]] = arrays
         self._reads = 0
         self.phrases = PhraseTable(arrays["keys"], arrays["marks"])
-        self.release, self.notice, self.licensed = (
-            self.header.release,
-            self.header.notice,
-            self.header.licensed,
-        )
+        self.release, self.notice = self.header.release, self.header.notice
+        self.licensed = self.header.licensed
         self.settles_abbreviations = self.header.settles_abbreviations
 
     def __reduce__(self) -> tuple[Any, ...]:

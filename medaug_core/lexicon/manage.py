@@ -1,6 +1,7 @@
 """Adds, lists and removes the ontologies that a user brings."""
 
 import gc
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -142,7 +143,8 @@ def _reader(path: Path, format: str | None, readers: dict[str, OntologySpec]) ->
 
 def _close_unused() -> None:
     """Windows will not replace or delete a mapped file, and an old lexicon's is mapped until collected."""
-    gc.collect()
+    if sys.platform == "win32":
+        gc.collect()
 
 
 def _forget(name: str) -> None:

@@ -70,7 +70,7 @@ def index_of(name: str, context: "Context") -> "Index":
     identity: list[object] = [unstructure(options)]
     if spec.reads:
         context = _without_readers(context)
-        identity += [_stamps(options.path), context.lexicon.digest if context.ontologies else None]
+        identity += [_stamps(options.path), context.lexicon_or_empty.digest]
     ontology = context.ontology(name)
     return ontology if isinstance(ontology, Index) else _cached(name, ontology, identity)
 

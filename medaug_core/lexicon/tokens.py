@@ -47,9 +47,8 @@ class Tokens:
 
     def fingerprints(self, starts: Positions, ends: Positions) -> Keys:
         """A 64-bit hash of each span's exact characters."""
-        fingerprints: Keys = (self._sums[ends - 1] - self._sums[starts - 1]) * self._inverse_powers[
-            starts - 1
-        ]
+        before = starts - 1
+        fingerprints: Keys = (self._sums[ends - 1] - self._sums[before]) * self._inverse_powers[before]
         return fingerprints
 
     def documents_of(self, positions: Positions) -> Positions:

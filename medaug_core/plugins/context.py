@@ -93,6 +93,13 @@ class Context:
 
         return open_lexicon(self)
 
+    @cached_property
+    def lexicon_or_empty(self) -> "Lexicon":
+        """For work that can do without an ontology. `lexicon` would say what to install."""
+        from medaug_core.lexicon import Lexicon
+
+        return self.lexicon if self.ontologies else Lexicon({})
+
     @in_turn()
     def mentions(self, texts: Sequence[str]) -> "MentionTable":
         """Run the chosen extractor."""

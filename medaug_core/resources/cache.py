@@ -7,16 +7,14 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 from medaug_core.execution import rare_collections
-from medaug_core.storage import atomic_path, home
+from medaug_core.storage import atomic_path, home, stamps
 
 
 def cached(source: Path, kind: str, version: object, make: Callable[[Path], object]) -> Path:
     """The file that `make` writes from `source`. It is made again for a changed source or a new `version`."""
     source = source.resolve()
-    files = sorted(source.iterdir()) if source.is_dir() else [source]
-    state = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
     prefix = f"{kind}-{_digest(source)}-"
-    path = home() / "cache" / f"{prefix}{_digest((version, state))}"
+    path = home() / "cache" / f"{prefix}{_digest((version, stamps(source)))}"
     if not path.exists():
         with atomic_path(path) as partial, rare_collections():
             make(partial)

@@ -87,11 +87,11 @@ def read_rows(study: Study) -> Rows:
     check_documents(train)
     separated = separate(train, *test) if test else None
     parts = [separated.train, separated.test] if separated else [link_duplicates(train)]
+    if separated:
+        numbers = [numbers[row] for row in separated.train_rows] + separated.test_rows
     return Rows(
         documents=[document for part in parts for document in part.documents],
-        numbers=[numbers[row] for row in separated.train_rows] + separated.test_rows
-        if separated
-        else numbers,
+        numbers=numbers,
         hashes=[(source.path.name, _sha256(source.path)) for source in sources],
         largest_near_duplicate_group=max(part.largest_near_duplicate_group for part in parts),
         largest_group=max(part.largest_group for part in parts),

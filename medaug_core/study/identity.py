@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from xxhash import xxh3_128_hexdigest
 from medaug_core.plugins.options import unstructure
 from medaug_core.plugins.specs import EmbeddingSpec, SubstituterSpec
 from medaug_core.resources import RESOURCES
+from medaug_core.storage import stamps
 from medaug_core.study.context import StudyContext
 from medaug_core.versions import version_of
 
@@ -41,7 +41,7 @@ def identity(context: StudyContext, used: Mapping[str, Any]) -> str:
                 name,
                 version_of(context.registry.component(name).package),
                 unstructure(options),
-                [_stamp(path) for path in _files(name, options)],
+                [[stamp[1:] for stamp in stamps(path)] for path in _files(name, options)],
             )
             for name, options in used.items()
         ],
@@ -76,13 +76,3 @@ def _files(name: str, options: Any) -> list[Path]:
     ]
     fetched = RESOURCES[name].find() if name in RESOURCES and not paths else None
     return [fetched] if fetched else paths
-
-
-def _stamp(path: Path) -> list[tuple[int, int]]:
-    """Sizes and times stand in for the content, which can be gigabytes."""
-    stamps = []
-    for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-        with suppress(OSError):
-            if file.is_file():
-                stamps.append((file.stat().st_size, file.stat().st_mtime_ns))
-    return stamps

@@ -8,7 +8,7 @@ from typing import Any, get_type_hints
 from attrs import define, evolve, field
 
 from medaug_core.classify.model import split_recipes
-from medaug_core.classify.specs import AUTO, BASE, AutoOptions
+from medaug_core.classify.specs import AUTO, BASE
 from medaug_core.errors import InputError
 from medaug_core.lexicon.store import SUFFIX
 from medaug_core.plugins.context import Settings
@@ -41,11 +41,8 @@ class Method:
     @cached_property
     def prepared(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The rewrites and the enrichments that its runs may want, which for `auto` are all it can try."""
-        tried: tuple[str, ...] = ()
-        if self.use == AUTO.name:
-            tried = self.context.options(AUTO.name, **self.own_options).recipes
-            is_installed = self.context.ontologies and all(name in self.context.registry for name in tried)
-            tried = tried if is_installed or tried != AutoOptions().recipes else ()
+        is_auto = self.use == AUTO.name
+        tried = self.context.options(self.use, **self.own_options).candidates(self.context) if is_auto else ()
         return split_recipes(tuple(dict.fromkeys(self.recipes + tried)), self.context)
 
     @cached_property

@@ -39,7 +39,7 @@ class Explainer:
 
     def __init__(self, context: Context, judge: WordJudge) -> None:
         self._context, self._read = context, Reader(judge)
-        indexes = context.lexicon.indexes if context.ontologies else {}
+        indexes = context.lexicon_or_empty.indexes
         self.glossaries = [index for index in indexes.values() if index.settles_abbreviations]
         self._ontologies = [
             index for name, index in indexes.items() if index not in self.glossaries and name != DICTIONARY

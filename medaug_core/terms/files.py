@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from attrs import frozen
+from attrs import define
 
 from medaug_core.batching import with_results
 from medaug_core.corpus import Source, Table, extend_table, open_table
+from medaug_core.corpus.tally import Tally
 from medaug_core.execution import Progress, Workers, no_progress
 from medaug_core.plugins.context import Context, Settings
 from medaug_core.terms.choices import THRESHOLD
@@ -20,17 +21,14 @@ _GET_WORDNET = "WordNet explains many more. Install medaug_wordnet, and run: med
 _encode = msgspec.json.Encoder().encode
 
 
-@frozen
-class Found:
-    documents: int
-    empty: int
-    terms: int
-    explained: int
-    had_dictionary: bool
+@define
+class Found(Tally):
+    terms: int = 0
+    explained: int = 0
+    had_dictionary: bool = False
 
     def __str__(self) -> str:
-        documents = f"Documents: {self.documents:,} ({self.empty:,} empty)."
-        counts = f"{documents} Terms: {self.terms:,} ({self.explained:,} explained)."
+        counts = f"{super().__str__()} Terms: {self.terms:,} ({self.explained:,} explained)."
         return counts if self.had_dictionary or self.explained == self.terms else f"{counts}\n{_GET_WORDNET}"
 
 
@@ -45,18 +43,18 @@ def find_terms_file(
     progress: Progress = no_progress,
 ) -> Found:
     """Write every row with a column of its terms; or a page, for ".html"; or, for no ending, a page a row."""
-    documents = empty = terms = explained = 0
-    source = Source.of(source)
-    with open_table(source) as table:
+    with open_table(Source.of(source)) as table:
         finder = TermFinder(model, threshold=threshold, context=Context(settings))
+        summary = Found(had_dictionary=finder.explainer.dictionary_source is not None)
         with _opened(output, table, finder) as write:
             results = with_results(table.batches(), partial(_encoded_terms, finder), workers)
-            for batch, (cells, found, plain) in results:
+            for batch, (cells, terms, explained) in results:
                 write(batch, cells)
-                documents, terms, explained = documents + len(batch), terms + found, explained + plain
-                empty += batch.empty_texts
+                summary.count(batch)
+                summary.terms += terms
+                summary.explained += explained
                 progress(len(batch))
-    return Found(documents, empty, terms, explained, finder.explainer.dictionary_source is not None)
+    return summary
 
 
 @contextmanager

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from medaug_core.batching import batches_of
 from medaug_core.errors import InputError
-from medaug_core.execution import in_turn
+from medaug_core.execution import in_turn, rare_collections
 from medaug_core.lexicon.tokens import Tokens
 from medaug_core.mentions import MentionTable
-from medaug_core.plugins.context import Context, Settings
+from medaug_core.plugins.context import Context, Settings, shared_context
 from medaug_core.terms.cache import BatchCache
 from medaug_core.terms.choices import THRESHOLD
 from medaug_core.terms.evidence import evidence_of
@@ -54,13 +54,14 @@ class TermFinder:
         self._meanings = BatchCache(self._meanings_of)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _worker_finder, (self.model, self.threshold, self.context)
+        return _shared_finder, (self.model, self.threshold, self.context)
 
     def __call__(self, texts: Iterable[str]) -> list[list[Term]]:
         """Give each text's terms, in reading order. They never overlap."""
         return [terms for batch in batches_of(texts) for terms in self._find(batch)]
 
     @in_turn()
+    @rare_collections()
     def _find(self, texts: Sequence[str]) -> list[list[Term]]:
         tokens = Tokens(texts)
         if not len(tokens):
@@ -105,10 +106,13 @@ def find_terms(
     threshold: float = THRESHOLD,
     settings: Settings | None = None,
 ) -> list[list[Term]]:
-    """Give each text's terms. For many small batches, keep a `TermFinder` and call it."""
-    return TermFinder(model, threshold=threshold, context=Context(settings))(texts)
+    """Give each text's terms. A `model` is read at every call: for many calls, keep a `TermFinder`."""
+    context = shared_context(settings)
+    if model:
+        return TermFinder(model, threshold=threshold, context=context)(texts)
+    return _shared_finder(None, threshold, context)(texts)
 
 
 @lru_cache(maxsize=4)
-def _worker_finder(model: Path | None, threshold: float, context: Context) -> TermFinder:
+def _shared_finder(model: Path | None, threshold: float, context: Context) -> TermFinder:
     return TermFinder(model, threshold=threshold, context=context)

@@ -53,9 +53,8 @@ def _names(record: Record, kind: Kind, scope: Scope) -> list[str]:
 
 def _statements_of(definition: str) -> list[str]:
     """A definition's first statement without its asides, and then that with less and less detail."""
-    statement = _STATEMENT_END.split(_ASIDE.sub("", definition) if "(" in definition else definition, 1)[
-        0
-    ].strip()
+    without_asides = _ASIDE.sub("", definition) if "(" in definition else definition
+    statement = _STATEMENT_END.split(without_asides, maxsplit=1)[0].strip()
     shorter = [statement[: detail.start()].removesuffix(",") for detail in _DETAIL.finditer(statement)]
     whole = [each for each in shorter if len(each.split()) >= _FEWEST_WORDS and not _UNFINISHED.search(each)]
     return [each for each in (statement, *reversed(whole)) if 0 < len(each) <= _LONGEST]

@@ -69,9 +69,8 @@ class Place:
         if before.rfind("[") > before.rfind("]") or before.rfind("{") > before.rfind("}"):
             return True
         angle = before.rfind("<")
-        return (angle > before.rfind(">") and bool(_TAG_NAME.match(before, angle + 1))) or before.count(
-            "**"
-        ) % 2 == 1
+        is_in_angles = angle > before.rfind(">") and bool(_TAG_NAME.match(before, angle + 1))
+        return is_in_angles or before.count("**") % 2 == 1
 
     def _is_heading(self) -> bool:
         if ":" in self.after and _REST_OF_HEADING.match(self.after) and _START_OF_HEADING.search(self.before):

@@ -50,10 +50,8 @@ class Guards:
             return False
         if sense is None:
             return True
-        lexicon = self._context.lexicon if self._context.ontologies else None
-        return meaning.is_trustworthy(sense, new) and (
-            lexicon is None or meaning.is_same_concept(sense, new, lexicon)
-        )
+        lexicon = self._context.lexicon_or_empty
+        return meaning.is_trustworthy(sense, new) and meaning.is_same_concept(sense, new, lexicon)
 
 
 def _with_article(text: str, edit: Edit, earliest: int) -> Edit:

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -54,7 +53,7 @@ def list_() -> None:
     for each in listed:
         origin = "default" if each.default else "added" if each.added else "plugin"
         size = "" if each.concepts is None else f"{each.concepts:,} concepts from "
-        _print(f"{each.name:<{width}}  {origin:<7}  {size}{each.description}")
+        print(f"{each.name:<{width}}  {origin:<7}  {size}{each.description}")
 
 
 @group.command()
@@ -69,7 +68,7 @@ def show(
     entries = show_term(" ".join(term), settings=arguments.settings_from(ontologies, assignments=assignments))
     if not entries:
         raise InputError("No concept has that name or id. `medaug ontology list` shows what can be searched.")
-    _print("\n\n".join(map(str, entries)))
+    print("\n\n".join(map(str, entries)))
 
 
 @group.command()
@@ -79,8 +78,3 @@ def remove(name: Name) -> None:
 
     remove_ontology(name)
     say(f"Removed {name}.")
-
-
-def _print(text: str) -> None:
-    """Names have Greek letters, which the encoding of a pipe on Windows lacks."""
-    print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))

@@ -135,7 +135,7 @@ def _options(method: Method) -> dict[str, dict[str, Any]]:
 
 def _extraction(method: Method) -> list[str]:
     context = method.context
-    indexes = context.lexicon.indexes if context.ontologies else {}
+    indexes = context.lexicon_or_empty.indexes
     releases = (
         f"{_unplaced(name)} ({each.header.release}; {each.header.digest[:8]})"
         for name, each in indexes.items()

@@ -35,10 +35,8 @@ class PublishedSynName:
         found = [list(_LETTERS.finditer(text)) for text in texts]
         written = {word[0] for words in found for word in words}
         self._learn([word for word in set(map(str.lower, written)) if word not in self._nearest])
-        changes = {old: new for old in written if (new := self._nearest.get(old.lower()))}
-        return [
-            [_replaced(word, changes[word[0]]) for word in words if word[0] in changes] for words in found
-        ]
+        new = {old: name for old in written if (name := self._nearest.get(old.lower()))}
+        return [[_replaced(word, new[word[0]]) for word in words if word[0] in new] for words in found]
 
     def _learn(self, words: list[str]) -> None:
         choices = {word: names for word in words if (names := self._synonyms(word))}

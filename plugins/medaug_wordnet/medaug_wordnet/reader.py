@@ -4,9 +4,10 @@ import io
 import re
 import warnings
 import zipfile
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import nltk.data
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
@@ -73,10 +74,17 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
         return {key: int(count) for key, _, count in map(str.split, lines)}
 
 
-@cache
+_in_use: WeakValueDictionary[Path, WordNet] = WeakValueDictionary()
+"""Weak, since a reader takes hundreds of megabytes and is needed only to fill the cache."""
+
+
 def open_wordnet(path: Path) -> WordNet:
     """Read a folder of WordNet's database files, or nltk's zip of one."""
     path = path.resolve()
+    return _in_use.get(path) or _in_use.setdefault(path, _read(path))
+
+
+def _read(path: Path) -> WordNet:
     nltk.data.path.append(str(path if path.is_dir() else path.parent))  # nltk reads nothing outside these.
     try:
         with warnings.catch_warnings():

@@ -59,9 +59,7 @@ class SynName:
 
     def _without_terms(self, swaps: list[Swap]) -> list[Swap]:
         """A synonym that names a concept would put one into the text."""
-        if not self._context.ontologies:
-            return swaps
-        terms = set(filter(self._context.lexicon.lookup, {swap.new for swap in swaps}))
+        terms = set(filter(self._context.lexicon_or_empty.lookup, {swap.new for swap in swaps}))
         return [swap for swap in swaps if swap.new not in terms]
 
 

@@ -92,10 +92,11 @@ def test_the_linear_model_takes_more_than_two_labels(tmp_path):
 
 
 def test_a_damaged_linear_model_is_reported(tmp_path):
-    (path,) = BUNDLED.iterdir()
-    (tmp_path / path.name).write_bytes(path.read_bytes()[:1000])
+    save_model(fit([Document("edema", "medical"), Document("table", "general")], "term-linear"), tmp_path)
+    (path,) = (tmp_path / "classifier").iterdir()
+    path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(InputError, match="damaged"):
-        Context().classifier("term-linear").load(tmp_path)
+        load_model(tmp_path)
 
 
 def test_the_finder_takes_the_users_model(tmp_path):

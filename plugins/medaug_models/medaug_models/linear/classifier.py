@@ -1,6 +1,7 @@
 """A linear support vector machine on weighted kinds of features. Only `fit` imports scikit-learn."""
 
 import json
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ from medaug_models.linear.vocabulary import CONCEPT_KINDS, Vocabulary
 FORMAT = 1
 
 _CALIBRATION_FOLDS = 3
+_ENOUGH_HELD_OUT = 10_000
+"""Rows. Each fold costs a fit, and more would tell a slope or a choice of recipe no better."""
 _OPENING_WEIGHT = 0.05
 _ENCODER_WEIGHT = 0.5
 _NAMES, _ARRAYS, _ENCODER = "linear.json", "linear.safetensors", "encoder"
@@ -133,6 +136,7 @@ def _joined(rows: sparse.csr_matrix, vectors: sparse.csr_matrix | None) -> spars
 
 def _folds(train: Sequence[Document], seed: int) -> list[Split]:
     try:
-        return k_folds(train, _CALIBRATION_FOLDS, seed)
+        folds = k_folds(train, _CALIBRATION_FOLDS, seed)
     except InputError:
         return []
+    return folds[: math.ceil(_ENOUGH_HELD_OUT / len(folds[0].test))]

@@ -57,15 +57,13 @@ def _machine(
 ) -> tuple[Scores, Scores]:
     # 0.1 is liblinear's own tolerance; scikit-learn's stricter one takes longer to find the same labels.
     machine = LinearSVC(C=c, class_weight="balanced", dual=True, tol=0.1, random_state=seed % 2**32)
-    with warnings.catch_warnings(
-        action="ignore", category=UserWarning
-    ):  # of small classes and slow convergence
+    # It warns of small classes and of slow convergence.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         machine.fit(rows, classes)
     sides = np.array([-0.5, 0.5]) if len(machine.classes_) == 2 else 1.0
     # A class's few rows cover little of it, so that its new members score too low even with balanced weights.
-    return machine.coef_.T * sides, machine.intercept_ * sides + _SMALL_CLASS_BONUS / np.sqrt(
-        np.bincount(classes)
-    )
+    bonus = _SMALL_CLASS_BONUS / np.sqrt(np.bincount(classes))
+    return machine.coef_.T * sides, machine.intercept_ * sides + bonus
 
 
 def _calibration(scores: Scores, classes: NDArray[np.intp]) -> tuple[float, Scores]:

@@ -93,7 +93,5 @@ class TransformerClassifier:
     def _in_words(self, feature: str) -> str:
         """Spell out a feature such as "negated disorder/MESH:D006973": ids mean nothing to an encoder."""
         kind, _, concept_id = feature.partition("/")
-        concept = (
-            self._context.lexicon.concept(concept_id) if concept_id and self._context.ontologies else None
-        )
+        concept = self._context.lexicon_or_empty.concept(concept_id) if concept_id else None
         return f"{kind}: {concept.name}." if concept else feature

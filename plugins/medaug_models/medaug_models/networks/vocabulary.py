@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from attrs import field, frozen
 from numpy.typing import NDArray
 
 from medaug_core import Document, InputError
-from medaug_core.classify import MIN_PATIENTS, shareable_words
+from medaug_core.classify import of_several_patients, shareable_words
 
 UNKNOWN = "<unknown>"
 STOP = "<stop>"
@@ -45,14 +44,7 @@ def features_of(document: Document) -> list[str]:
 
 def recurring_features(documents: Sequence[Document]) -> set[str]:
     """The features of enough patients to be saved. Any other could only be learnt by heart."""
-    sightings = {
-        (name, row if document.group is None else document.group)
-        for row, document in enumerate(documents)
-        for name in document.features
-    }
-    return {
-        name for name, patients in Counter(name for name, _ in sightings).items() if patients >= MIN_PATIENTS
-    }
+    return of_several_patients(documents, (document.features for document in documents))
 
 
 @frozen

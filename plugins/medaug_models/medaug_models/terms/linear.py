@@ -1,7 +1,6 @@
 """The classifier `term-linear`. Once fitted it needs only numpy, so it starts at once."""
 
 import gzip
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -70,24 +69,11 @@ class TermLinear:
         (folder / _FILE).write_bytes(gzip.compress(msgspec.msgpack.encode(stored), mtime=0))
 
     def load(self, folder: Path) -> None:
-        try:
-            fields = msgspec.msgpack.decode(gzip.decompress((folder / _FILE).read_bytes()))
-            if fields["format"] > FORMAT:
-                raise InputError(f"The model in {folder} was saved by a later medaug-models. Upgrade it.")
-            stored = msgspec.convert(fields, _Stored)
-            self._weights = np.frombuffer(stored.weights, "<i2").reshape(2**BITS + 1, len(stored.labels) - 1)
-        except InputError:
-            raise
-        except (
-            OSError,
-            EOFError,
-            zlib.error,
-            ValueError,
-            LookupError,
-            TypeError,
-            msgspec.DecodeError,
-        ) as error:
-            raise InputError(f"The model in {folder} is damaged or incomplete.") from error
+        fields = msgspec.msgpack.decode(gzip.decompress((folder / _FILE).read_bytes()))
+        if fields["format"] > FORMAT:
+            raise InputError(f"The model in {folder} was saved by a later medaug-models. Upgrade it.")
+        stored = msgspec.convert(fields, _Stored)
+        self._weights = np.frombuffer(stored.weights, "<i2").reshape(2**BITS + 1, len(stored.labels) - 1)
         self.labels, self.listed = stored.labels, stored.listed
 
 

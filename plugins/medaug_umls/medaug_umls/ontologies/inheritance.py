@@ -10,7 +10,7 @@ GROUPS = frozenset(group.value for group in Group)
 
 
 def known_concept(concept_id: str, context: Context | None) -> Concept | None:
-    return context.lexicon.concept(concept_id) if context and context.ontologies else None
+    return context.lexicon_or_empty.concept(concept_id) if context else None
 
 
 def add_groups(records: Mapping[str, Record], context: Context | None, fallback: str | None = None) -> None:

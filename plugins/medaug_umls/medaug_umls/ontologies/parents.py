@@ -37,11 +37,7 @@ class Parents:
         if own := self._ids_by_name.get(written.lower()):
             return own
         # A code such as "C3" is also the name of something unrelated.
-        named = (
-            self._context.lexicon.lookup(written)
-            if self._context.ontologies and _WORD.search(written)
-            else []
-        )
+        named = self._context.lexicon_or_empty.lookup(written) if _WORD.search(written) else []
         return named[0].id if len(named) == 1 else None
 
     @cached_property
