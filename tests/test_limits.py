@@ -33,7 +33,9 @@ def workbook(member, before, unit, count):
         with zipfile.ZipFile(small) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
             for name in old.namelist():
                 content = old.read(name)
-                new.writestr(name, content.replace(before, unit * count + before) if member in name else content)
+                new.writestr(
+                    name, content.replace(before, unit * count + before) if member in name else content
+                )
 
     return write
 
@@ -72,7 +74,11 @@ STUDIES = {
     "lists.toml": (plain("a = " + "[" * 100_000), NESTS),
     "keys.toml": (plain("a" + ".a" * 50_000 + " = 1"), NESTS),
 }
-COMMANDS = {"extract {} -o out.jsonl": CORPORA, "ontology add ours {}": ONTOLOGIES, "study {} -o out": STUDIES}
+COMMANDS = {
+    "extract {} -o out.jsonl": CORPORA,
+    "ontology add ours {}": ONTOLOGIES,
+    "study {} -o out": STUDIES,
+}
 
 
 def cap():

@@ -1,5 +1,6 @@
 """pandas, datasets, scikit-learn, imbalanced-learn and notebooks. The texts are model-written."""
 
+import pickle
 from collections import Counter
 
 import pytest
@@ -104,3 +105,12 @@ def test_no_class_is_balanced_past_the_commonest(rows):
         sizes[label] += len(balancer.keep(row, range(available)))
     assert max(sizes.values()) == largest
     assert set(balancer.shortfalls()) == {label for label, size in sizes.items() if size < largest}
+
+
+def test_a_fitted_classifier_travels_between_processes():
+    pytest.importorskip("medaug_models")
+    from medaug_core.estimators import TextClassifier
+
+    fitted = TextClassifier("linear", recipes="ancestors").fit(X, Y)
+    expected = fitted.predict_proba(X).tolist()
+    assert pickle.loads(pickle.dumps(fitted)).predict_proba(X).tolist() == expected

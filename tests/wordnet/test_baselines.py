@@ -1,10 +1,12 @@
 from functools import cache
 
 import pytest
+import wordfreq
 from hypothesis import given
 from hypothesis import strategies as st
 
 from medaug_core import Augmenter, Context, InputError, Settings, apply_edits
+from medaug_wordnet.synonyms import all_synonyms
 
 TEXT = "The doctor found a large mass in the left lung, and 12.5 mg of morphine eased the pain."
 
@@ -67,3 +69,12 @@ def test_eda_refuses_bad_options(options):
 @given(st.lists(st.one_of(st.sampled_from(TEXT.split()), st.text(max_size=3))).map(" ".join))
 def test_eda_takes_any_text(text):
     assert all(apply_edits(text, copy.edits) == copy.text != text for copy in eda()([text])[0])
+
+
+def test_the_cached_synonyms_are_nltks_for_any_inflection(wordnet):
+    reader, synonyms = wordnet.open(), all_synonyms(wordnet)
+    for word in [*wordfreq.top_n_list("en", 30_000)[::15], "geese", "carries", "firemen", "x-rays", "zorbs"]:
+        names = {
+            name.lower().replace("_", " ") for each in reader.synsets(word) for name in each.lemma_names()
+        }
+        assert synonyms(word) == sorted(names - {word})

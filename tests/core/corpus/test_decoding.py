@@ -35,10 +35,23 @@ def test_other_encodings_are_refused_rather_than_garbled(save, text, encoding):
 
 @pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
 def test_one_bad_byte_in_utf8_names_its_line(save, start):
-    with pytest.raises(InputError, match="line 3: the file is damaged or mixes encodings"):
+    with pytest.raises(InputError, match="line 3: the file is damaged, mixes encodings"):
         read_text(save("note.txt", start + NOTE.encode() + b"\ncaf\xe9"))
 
 
 def test_an_unfinished_gzip_file_is_refused(save):
     with pytest.raises(InputError, match="damaged or unfinished"):
         read_text(save("note.txt.gz", gzip.compress(NOTE.encode())[:-6]))
+
+
+def test_utf8_after_much_windows_1252_names_its_line(save):
+    content = "café\n".encode("cp1252") * 300_000 + "naïve\n".encode()
+    with pytest.raises(InputError, match="line 300001"):
+        read_text(save("note.txt", content))
+
+
+@pytest.mark.parametrize(
+    "text", ["a\0b", "Fever\0 and a cough.\n" * 50_000 + "naïve", "BMI 31, naïve", "MZ twin, 5 µg"], ids=len
+)
+def test_utf8_is_not_taken_for_another_kind_of_file(save, text):
+    assert read_text(save("note.txt", text.encode())) == text

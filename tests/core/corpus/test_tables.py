@@ -92,3 +92,9 @@ def test_line_based_formats_import_no_heavy_library(save):
     )
     command = [sys.executable, "-c", script, save("a.csv", "text\nWell\n")]
     assert subprocess.check_output(command, text=True).strip() == "set()"
+
+
+def test_large_cells_in_other_columns_make_small_batches(tmp_path):
+    write_table(tmp_path / "a.jsonl", ["text", "scan"], [("Well.", "x" * 1_500_000)] * 6)
+    with open_table(Source(tmp_path / "a.jsonl")) as table:
+        assert [len(batch) for batch in table.batches()] == [2, 2, 2]

@@ -146,3 +146,11 @@ linear.fit([Document(f"{word} pain", word) for word in ("chest", "back") * 5], [
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+
+
+@pytest.mark.parametrize(("enough", "held_out"), [(10_000, 90), (40, 60), (30, 30)])
+def test_a_large_corpus_is_calibrated_on_fewer_folds(monkeypatch, enough, held_out):
+    monkeypatch.setattr("medaug_models.linear.classifier._ENOUGH_HELD_OUT", enough)
+    linear = Context().classifier("linear")
+    linear.fit(documents(90), [], seed=0)
+    assert len(set(linear.held_out[0])) == held_out
