@@ -22,6 +22,16 @@ def stamps(source: Path) -> list[tuple[str, int, int]]:
 
 
 @contextmanager
+def unless_made_meanwhile(path: Path) -> Iterator[None]:
+    """Windows will not replace a cached file that another process made first and has open."""
+    try:
+        yield
+    except PermissionError:
+        if not path.exists():
+            raise
+
+
+@contextmanager
 def atomic_path(target: Path) -> Iterator[Path]:
     """Give a path beside `target` to fill with a file or folder, which becomes `target` on success."""
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import gc
 import io
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -30,6 +31,25 @@ app = typer.Typer(
 )
 for _command in (augment, extract, train, predict, study, check, terms, ontology, fetch, plugins):
     app.add_typer(_command.app)
+
+
+def _show_versions(is_wanted: bool) -> None:
+    if is_wanted:
+        from medaug_core.plugins.registry import installed
+        from medaug_core.versions import versions_in
+
+        print(*(f"{package} {version}" for package, version in versions_in(installed()).items()), sep="\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_versions, help="Show the installed packages' versions."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

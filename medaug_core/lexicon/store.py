@@ -18,7 +18,7 @@ from medaug_core.errors import InputError
 from medaug_core.plugins.install import install_line
 from medaug_core.plugins.options import unstructure
 from medaug_core.plugins.specs import OntologySpec
-from medaug_core.storage import home
+from medaug_core.storage import home, unless_made_meanwhile
 
 if TYPE_CHECKING:
     from medaug_core.lexicon.index import Index
@@ -122,13 +122,9 @@ def _build_cached(name: str, ontology: "Ontology", path: Path) -> "Index":
     from medaug_core.lexicon.build import build_index
     from medaug_core.lexicon.index import Index
 
-    try:
-        index = build_index(ontology, path)
-    except PermissionError:
-        # Windows will not replace the same index, if another process finished first and has it open.
-        if not path.exists():
-            raise
-        index = Index(path)
+    with unless_made_meanwhile(path):
+        build_index(ontology, path)
+    index = Index(path)
     unused = [old for used, old in _cache_by_use() if used < time.time() - _UNUSED_SECONDS]
     for old in {*unused, *cached_paths(name)[_CACHED_VERSIONS:]} - {path}:
         with suppress(OSError):

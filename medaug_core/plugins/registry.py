@@ -87,11 +87,18 @@ class Registry:
 
     def _unknown(self, name: str, kind: type[Spec]) -> str:
         offered = sorted({spec.name for spec in self.specs(kind)})
-        lines = [f"There is no {kind.kind} named {name!r}. On offer: {', '.join(offered) or 'none'}."]
+        on_offer = f"On offer: {', '.join(offered) or 'none'}."
         if name in PACKAGE_OF and name not in self:
-            lines.append(f"It comes with {PACKAGE_OF[name]}. {install_line(PACKAGE_OF[name])}")
-        elif close := difflib.get_close_matches(name, offered, n=1):
-            lines.append(f"Did you mean {close[0]!r}?")
+            package = PACKAGE_OF[name]
+            lines = [
+                f"This needs {name}, from {package}, which is not installed. {on_offer}",
+                install_line(package),
+            ]
+        else:
+            lines = [f"There is no {kind.kind} named {name!r}. {on_offer}"]
+            ending_so = [each for each in offered if each.endswith(f"-{name}")]
+            if close := ending_so or difflib.get_close_matches(name, offered, n=1):
+                lines.append(f"Did you mean {close[0]!r}?")
         lines += map(str, self.broken)
         return "\n".join(lines)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 from medaug_core.execution import rare_collections
-from medaug_core.storage import atomic_path, home, stamps
+from medaug_core.storage import atomic_path, home, stamps, unless_made_meanwhile
 
 
 def cached(source: Path, kind: str, version: object, make: Callable[[Path], object]) -> Path:
@@ -16,7 +16,7 @@ def cached(source: Path, kind: str, version: object, make: Callable[[Path], obje
     prefix = f"{kind}-{_digest(source)}-"
     path = home() / "cache" / f"{prefix}{_digest((version, stamps(source)))}"
     if not path.exists():
-        with atomic_path(path) as partial, rare_collections():
+        with unless_made_meanwhile(path), atomic_path(path) as partial, rare_collections():
             make(partial)
         for outdated in set(path.parent.glob(f"{prefix}*")) - {path}:
             with suppress(OSError):  # Windows keeps a file that another process has mapped.

@@ -43,8 +43,10 @@ def test_paths_that_are_no_corpus(save, tmp_path, rows_of):
         rows_of(tmp_path)
     with pytest.raises(InputError, match=r"Use \.csv"):
         rows_of(save("a.doc", "text"))
-    with pytest.raises(InputError, match="not a text file"):
-        rows_of(save("a.csv", b"PK\3\4 workbook"))
+    for ending in ("xlsx", "parquet"):
+        write_table(real := tmp_path / f"a.{ending}", ["text"], [["Well."]])
+        with pytest.raises(InputError, match="not a text file"):
+            rows_of(save("a.csv", real.read_bytes()))
 
 
 @pytest.mark.parametrize(("name", "row"), [("a.csv", "{}"), ("a.jsonl", '{{"text":"{}"}}'), ("a.txt", "{}")])

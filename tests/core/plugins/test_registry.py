@@ -2,6 +2,7 @@ import ast
 import os
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,15 @@ def test_an_unknown_name_lists_those_on_offer():
         installed().spec("sciame", SubstituterSpec)
     with pytest.raises(InputError, match="no component named 'sciame'"):
         Context(Settings(options={"sciame": {}}))
+
+
+def test_a_short_name_suggests_the_bundled_one():
+    with pytest.raises(InputError, match="Did you mean 'bundled-mesh'"):
+        Context().ontology("mesh")
+
+
+def test_version_names_each_package(medaug):
+    assert f"medaug-umls {metadata.version('medaug-umls')}\n" in medaug("--version").stdout
 
 
 def test_one_of_our_names_gives_its_install_line():
