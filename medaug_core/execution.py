@@ -31,6 +31,7 @@ _QUEUED = 3
 _BACKLOG = 32
 """Results that this process may hold while it waits for an earlier one, as it does while workers start."""
 _SWITCH_SECONDS = 2e-4
+_RARELY = 200_000
 _TURN = threading.RLock()
 
 
@@ -56,11 +57,12 @@ def in_turn() -> Iterator[None]:
 def rare_collections() -> Iterator[None]:
     """For work that makes many objects: Python's searches for cycles would take a third of its time."""
     usual = gc.get_threshold()
-    gc.set_threshold(200_000)
+    gc.set_threshold(_RARELY)
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        if usual[0] != _RARELY:  # or else an outer block, or another thread's, puts it back
+            gc.set_threshold(*usual)
 
 
 def cores() -> int:

@@ -72,7 +72,8 @@ def text_file(path: Path) -> TextFile:
         size += len(block)
         line = 0 if b"\n" in block or b"\r" in block else line + len(block)
         longest = max(longest, line)
-        if not telling and (b"\0" in block[:2] or not block.isascii()):
+        is_plain = block.isascii() and b"\0" not in block[:2]  # English in UTF-16 is ASCII and zeros
+        if not (telling or is_plain):
             telling = block
     file = TextFile(path, _encoding_of(telling, path) if telling else "utf-8", size, longest)
     if file.encoding == _WESTERN:  # in which nearly any bytes decode

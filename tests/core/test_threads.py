@@ -1,5 +1,6 @@
 """A web server calls one model from many threads, and the components keep caches."""
 
+import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -30,6 +31,7 @@ def test_threads_get_what_one_thread_gets(make, restless):
     pytest.importorskip("medaug_models")
     names = [concept.name for concept in islice(Context().lexicon.concepts(), 0, 20_000, 10)]
     batches = [[f"She has {name.lower()}." for name in names[start::50]] for start in range(50)]
-    function = make()
+    function, thresholds = make(), gc.get_threshold()
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(function, batches)) == list(map(function, batches))
+    assert gc.get_threshold() == thresholds
