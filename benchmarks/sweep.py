@@ -75,6 +75,7 @@ def corpus(size: str, ending: str = "jsonl") -> str:
     return name
 
 
+@cache
 def concepts(size: str) -> str:
     """A table with as many concepts as `size`."""
     rows = (
