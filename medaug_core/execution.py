@@ -57,12 +57,14 @@ def in_turn() -> Iterator[None]:
 def rare_collections() -> Iterator[None]:
     """For work that makes many objects: Python's searches for cycles would take a third of its time."""
     usual = gc.get_threshold()
+    if usual[0] == _RARELY:  # an outer block, or another thread's, raised it and will put it back
+        yield
+        return
     gc.set_threshold(_RARELY)
     try:
         yield
     finally:
-        if usual[0] != _RARELY:  # or else an outer block, or another thread's, puts it back
-            gc.set_threshold(*usual)
+        gc.set_threshold(*usual)
 
 
 def cores() -> int:

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -17,8 +17,13 @@ def home() -> Path:
 
 def stamps(source: Path) -> list[tuple[str, int, int]]:
     """The name, size and time of a file, or of a folder's files. They stand in for gigabytes of content."""
-    files = sorted(source.iterdir()) if source.is_dir() else [source]
-    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
+    found = []
+    for file in sorted(source.iterdir()) if source.is_dir() else [source]:
+        with suppress(OSError):  # a neighbour that has gone, or is out of reach, is none that we read
+            if file.is_file():
+                status = file.stat()
+                found.append((file.name, status.st_size, status.st_mtime_ns))
+    return found
 
 
 @contextmanager
