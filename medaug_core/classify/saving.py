@@ -184,8 +184,9 @@ def _options_to_predict(manifest: Manifest, registry: Registry, overrides: Optio
         if name in registry and name not in unused:
             programs = _program_options(registry.spec(name, Spec))
             own = values.get(name, {})
-            if name in manifest.plugins:
-                _ask_for(name, {key: saved[key] for key in programs if saved.get(key) and key not in own})
+            unnamed = [key for key in programs if saved.get(key) and key not in own]
+            if unnamed and name in manifest.plugins:
+                raise _unnamed_program(f"{name}.{unnamed[0]}", saved[unnamed[0]])
             values[name] = {key: value for key, value in saved.items() if key not in programs} | own
     return values
 
@@ -195,13 +196,12 @@ def _program_options(spec: Spec) -> list[str]:
     return [option.name for option in attrs.fields(spec.options) if option.metadata.get("names_program")]
 
 
-def _ask_for(component: str, programs: Mapping[str, Any]) -> None:
+def _unnamed_program(option: str, value: object) -> InputError:
     """Falling back on a default program would change the predictions unnoticed."""
-    for option, value in programs.items():
-        raise InputError(
-            f"This model was trained with {component}.{option}={value!r}. A model may not choose a program "
-            f"to run, so name it yourself: --set {component}.{option}=..."
-        )
+    return InputError(
+        f"This model was trained with {option}={value!r}. A model may not choose a program "
+        f"to run, so name it yourself: --set {option}=..."
+    )
 
 
 def _index_path(folder: Path, number: int) -> Path:

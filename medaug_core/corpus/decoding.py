@@ -96,6 +96,8 @@ def _encoding_of(sample: bytes, path: Path) -> str:
 
 
 def _is_mojibake(text: str) -> bool:
+    if text.isascii():
+        return False
     from ftfy.badness import is_bad
 
-    return not text.isascii() and (is_bad(text) or _NO_WORD.search(text) is not None)
+    return is_bad(text) or _NO_WORD.search(text) is not None

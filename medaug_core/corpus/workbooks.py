@@ -62,7 +62,8 @@ def _check_archive(path: Path, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file) as archive:
         limits.check_loaded(path, sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
-            if member.file_size > limits.SHEET_CELLS and member.filename.endswith(".xml"):
+            # A smaller part has too few bytes for that many elements, and need not be unpacked twice.
+            if member.file_size > _ELEMENTS_A_CELL * limits.SHEET_CELLS and member.filename.endswith(".xml"):
                 with archive.open(member) as part:
                     blocks = iter(partial(part.read, BLOCK_BYTES), b"")
                     elements = sum(block.count(b"<") - block.count(b"</") for block in blocks)

@@ -27,7 +27,10 @@ class MetaMapExtractor:
     def extract(self, texts: Sequence[str]) -> list[list[Mention]]:
         found: dict[str, list[Mention]] = {}
         lines = (line for line in map(Line.of, dict.fromkeys(texts)) if any(map(str.isalpha, line.plain)))
-        for batch in constrained_batches(lines, self._options.batch_characters, strict=False):
+        characters = self._options.batch_characters
+        for batch in constrained_batches(
+            lines, characters, get_len=lambda line: len(line.plain), strict=False
+        ):
             for line, report in zip(batch, self._reports(batch), strict=True):
                 found[line.source] = mentions_in(line, report)
         return with_assertions(texts, [found.get(text, []) for text in texts])

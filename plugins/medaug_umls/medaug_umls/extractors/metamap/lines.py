@@ -36,9 +36,6 @@ class Line:
         origins = origins[len(origins) - len(plain) :]
         return cls(source, _MEDLINE_FIELD.sub(r"\1 ", plain).rstrip(), origins)
 
-    def __len__(self) -> int:
-        return len(self.plain)
-
     def in_source(self, start: int, end: int) -> tuple[int, int]:
         """The span of the source that became `plain[start:end]`, with the accents on its last letter."""
         start, end = self.origins[start], self.origins[end - 1] + 1
